@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Sourced by every script: where things are, and how to stop with a reason.
+
+repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+SYCLONE_TOOLCHAIN=$(realpath -m "${SYCLONE_TOOLCHAIN:-$repository/.toolchain}")
+CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-$repository/target}")
+export SYCLONE_TOOLCHAIN CARGO_TARGET_DIR
+
+die() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+# Stops unless every named prerequisite is installed, after naming all that are not.
+require() {
+  local tool hint probe missing=()
+  for tool; do
+    probe=(command -v "$tool")
+    case $tool in
+      cargo) hint="install Rust with rustup" ;;
+      c++) hint="install a C++ compiler, such as the g++ package" ;;
+      micromamba) hint="install micromamba, which fetches the pinned compilers from conda-forge" ;;
+      pip) hint="install the python3-pip package" probe=(python3 -m pip --version) ;;
+      *) hint="install the $tool package" ;;
+    esac
+    "${probe[@]}" &>/dev/null || missing+=("$tool is missing: $hint")
+  done
+  ((${#missing[@]} == 0)) || die "$(printf '%s\n' "${missing[@]}")"
+}
