@@ -3,7 +3,7 @@
 //! Everything has its C name. A C enum is an integer alias with constants, because a caller may pass any
 //! value and an unknown value in a Rust enum is undefined behaviour.
 
-#![allow(non_camel_case_types, non_snake_case)]
+#![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
 
 mod device;
 mod functions;
