@@ -160,14 +160,17 @@ inline sycl::queue queue(const sycl::property_list &properties = {}) {
 
 // A USM allocation that is freed at the end of its scope. Kernels capture the pointer from `get()`.
 template <typename T>
-auto allocate(sycl::queue &queue, size_t count, sycl::usm::alloc kind = sycl::usm::alloc::device) {
+using Allocation = std::unique_ptr<T[], std::function<void(T *)>>;
+
+template <typename T>
+Allocation<T> allocate(sycl::queue &queue, size_t count, sycl::usm::alloc kind = sycl::usm::alloc::device) {
   T *pointer = sycl::malloc<T>(count, queue, kind);
   if (!pointer) fail("could not allocate ", count * sizeof(T), " bytes");
   auto release = [queue](T *allocation) mutable {
     queue.wait();
     sycl::free(allocation, queue);
   };
-  return std::unique_ptr<T[], decltype(release)>(pointer, release);
+  return {pointer, release};
 }
 
 // What `source` holds once the queue's work is done.

@@ -1,8 +1,15 @@
-// Unified shared memory and buffers.
+// Unified shared memory, buffers and device globals.
 #include <array>
 #include <numeric>
 
 #include "harness.hpp"
+
+namespace experimental = sycl::ext::oneapi::experimental;
+
+experimental::device_global<int[4]> shared_counters;
+// Needs all the kernels of this file to be in one image.
+experimental::device_global<int, decltype(experimental::properties(experimental::device_image_scope))>
+    image_counter;
 
 namespace {
 
@@ -327,4 +334,27 @@ TEST(buffer_migrates_between_the_devices_of_a_context) {
   if (devices.size() < 2) test::skip("the platform has one device");
   const sycl::context context(devices);
   check_taking_turns(sycl::queue(context, devices[0]), sycl::queue(context, devices[1]));
+}
+
+TEST(device_globals_start_at_zero_and_persist) {
+  sycl::queue queue = test::queue(sycl::property::queue::in_order());
+  const int middle[2] = {20, 30};
+  int counters[4], counter = 0;
+  queue.memcpy(shared_counters, middle, sizeof middle, sizeof(int));
+  for (int round = 0; round < 2; ++round) {
+    queue.single_task([] {
+      for (int i = 0; i < 4; ++i) shared_counters[i] += i + 1;
+    });
+  }
+  queue.memcpy(counters, shared_counters).wait();
+  CHECK_EACH(counters, 4, [](size_t i) { return std::array{2, 24, 36, 8}[i]; });
+
+  auto increment = [] { image_counter.get() += 1; };
+  queue.single_task(increment);
+  queue.copy(image_counter, &counter).wait();
+  CHECK_EQ(counter, 1);
+  queue.copy(middle, image_counter);
+  queue.single_task(increment);
+  queue.copy(image_counter, &counter).wait();
+  CHECK_EQ(counter, 21);
 }
