@@ -27,3 +27,18 @@ require() {
   done
   ((${#missing[@]} == 0)) || die "$(printf '%s\n' "${missing[@]}")"
 }
+
+# Runs a command under the `syclone` in the given folder, where Syclone's are the only devices.
+# DPC++ comes with a CPU device of its own, which a default queue would prefer to the host backend.
+on_syclone_devices() {
+  local folder=$1
+  shift
+  SYCL_DEVICE_ALLOWLIST='PlatformName:{{.*Syclone.*}}' OCL_ICD_VENDORS=$folder "$folder/syclone" run "$@"
+}
+
+# Succeeds where there is an NVIDIA GPU, and then puts NVRTC within the plugin's reach.
+use_nvidia_gpu() {
+  nvidia-smi --list-gpus &>/dev/null || return 1
+  "$repository/scripts/toolchain" cuda || exit
+  export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$SYCLONE_TOOLCHAIN/cuda/lib
+}
