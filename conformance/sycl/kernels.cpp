@@ -158,9 +158,11 @@ TEST(a_required_work_group_size_is_used_and_enforced) {
 TEST(a_work_group_past_the_limit_is_refused) {
   sycl::queue queue = test::queue();
   const size_t limit = queue.get_device().get_info<info::device::max_work_group_size>();
-  const auto error = test::thrown_by([&] { check_ids(queue, {1, 1, 1}, {1, 2, limit}); });
-  CHECK(error.code() == sycl::errc::nd_range);
-  CHECK(test::contains(error.what(), test::text(limit)));
+  auto refusal = [&](sycl::range<3> local) {
+    return test::thrown_by([&] { check_ids(queue, {1, 1, 1}, local); });
+  };
+  CHECK(refusal({1, 2, limit}).code() == sycl::errc::nd_range);
+  CHECK(test::contains(refusal({1, 1, 2 * limit}).what(), test::text(limit)));
   check_ids(queue, {1, 1, 2}, {1, 2, 8});
 }
 
