@@ -54,6 +54,8 @@ extern __shared__ __align__(128) unsigned char dynamic_shared[];
 
 #ifdef __HIPCC_RTC__
 #define cudaSurfaceObject_t hipSurfaceObject_t
+#undef assert
+#define assert(condition) ((condition) ? void() : __builtin_trap())
 #endif
 #define IMAGE_IN(dimensions) cudaSurfaceObject_t
 #define IMAGE_OUT cudaSurfaceObject_t

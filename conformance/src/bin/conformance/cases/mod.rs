@@ -1,0 +1,65 @@
+//! The cases, one module for each part of the interface.
+
+use crate::case::Case;
+
+macro_rules! suite {
+    ($($module:ident),*) => {
+        pub fn all() -> impl Iterator<Item = &'static Case> {
+            [$($module::CASES),*].into_iter().flatten()
+        }
+    };
+}
+
+mod bad_input;
+mod buffer;
+mod default_stream;
+mod device;
+mod event;
+mod fill;
+mod graph;
+mod image;
+mod kernel;
+mod lifetime;
+mod limits;
+mod multi_device;
+mod native;
+mod pi;
+mod profiling;
+mod program;
+mod queue;
+mod steady_state;
+mod threads;
+mod usm;
+
+suite!(
+    pi,
+    device,
+    queue,
+    default_stream,
+    threads,
+    event,
+    profiling,
+    buffer,
+    usm,
+    fill,
+    image,
+    program,
+    kernel,
+    limits,
+    native,
+    multi_device,
+    graph,
+    steady_state,
+    lifetime,
+    bad_input
+);
+
+mod prelude {
+    pub use pi_abi::*;
+    pub use syclone_conformance::client::*;
+    pub use syclone_conformance::kernels::{self, Backend};
+
+    pub use crate::case::{Outcome, needs};
+    pub use crate::fixture::*;
+    pub use crate::gate::settle;
+}
