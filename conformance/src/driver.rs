@@ -27,7 +27,7 @@ macro_rules! entries {
         #[allow(clippy::too_many_arguments)]
         impl Driver {
             fn resolve(library: &Library, backend: Backend, device: i32) -> anyhow::Result<Self> {
-                let pick = |cuda: &'static str, hip: &'static str| if backend == Backend::Cuda { cuda } else { hip };
+                let pick = |cuda, hip| if backend == Backend::Cuda { cuda } else { hip };
                 // SAFETY: each signature below is the documented one of both names.
                 unsafe { Ok(Self { device, $($name: *library.get(pick($cuda, $hip).as_bytes())?,)* }) }
             }
@@ -45,12 +45,13 @@ macro_rules! entries {
 }
 
 entries! {
-    pub fn attribute(value: &mut i32, attribute: i32, device: i32) = "cuDeviceGetAttribute", "hipDeviceGetAttribute";
+    pub fn attribute(value: &mut i32, attribute: i32, device: i32) =
+        "cuDeviceGetAttribute", "hipDeviceGetAttribute";
     pub fn name(name: &mut [u8; 256], room: i32, device: i32) = "cuDeviceGetName", "hipDeviceGetName";
     pub fn total_memory(bytes: &mut u64, device: i32) = "cuDeviceTotalMem_v2", "hipDeviceTotalMem";
-    pub fn memory(free: &mut usize, total: &mut usize) = "cuMemGetInfo_v2", "hipMemGetInfo";
 
-    pub fn retain_primary(context: &mut usize, device: i32) = "cuDevicePrimaryCtxRetain", "hipDevicePrimaryCtxRetain";
+    pub fn retain_primary(context: &mut usize, device: i32) =
+        "cuDevicePrimaryCtxRetain", "hipDevicePrimaryCtxRetain";
     pub fn primary_state(device: i32, flags: &mut u32, active: &mut i32) =
         "cuDevicePrimaryCtxGetState", "hipDevicePrimaryCtxGetState";
     pub fn create_context(context: &mut usize, flags: u32, device: i32) = "cuCtxCreate_v2", "hipCtxCreate";
@@ -59,7 +60,8 @@ entries! {
     pub fn create_stream(stream: &mut usize, flags: u32) = "cuStreamCreate", "hipStreamCreateWithFlags";
     pub fn stream_priority(stream: usize, priority: &mut i32) = "cuStreamGetPriority", "hipStreamGetPriority";
     pub fn wait_for_stream(stream: usize) = "cuStreamSynchronize", "hipStreamSynchronize";
-    pub fn stream_after_event(stream: usize, event: usize, flags: u32) = "cuStreamWaitEvent", "hipStreamWaitEvent";
+    pub fn stream_after_event(stream: usize, event: usize, flags: u32) =
+        "cuStreamWaitEvent", "hipStreamWaitEvent";
     pub fn destroy_stream(stream: usize) = "cuStreamDestroy_v2", "hipStreamDestroy";
 
     pub fn create_event(event: &mut usize, flags: u32) = "cuEventCreate", "hipEventCreateWithFlags";
@@ -71,9 +73,12 @@ entries! {
     pub fn free(address: usize) = "cuMemFree_v2", "hipFree";
     pub fn allocation(base: &mut usize, bytes: &mut usize, address: usize) =
         "cuMemGetAddressRange_v2", "hipMemGetAddressRange";
-    pub fn set_words(to: usize, value: u32, count: usize, stream: usize) = "cuMemsetD32Async", "hipMemsetD32Async";
-    pub fn upload(to: usize, from: usize, bytes: usize, stream: usize) = "cuMemcpyHtoDAsync_v2", "hipMemcpyHtoDAsync";
-    pub fn download(to: usize, from: usize, bytes: usize, stream: usize) = "cuMemcpyDtoHAsync_v2", "hipMemcpyDtoHAsync";
+    pub fn set_words(to: usize, value: u32, count: usize, stream: usize) =
+        "cuMemsetD32Async", "hipMemsetD32Async";
+    pub fn upload(to: usize, from: usize, bytes: usize, stream: usize) =
+        "cuMemcpyHtoDAsync_v2", "hipMemcpyHtoDAsync";
+    pub fn download(to: usize, from: usize, bytes: usize, stream: usize) =
+        "cuMemcpyDtoHAsync_v2", "hipMemcpyDtoHAsync";
 
     fn load_module(module: &mut usize, image: *const u8) = "cuModuleLoadData", "hipModuleLoadData";
     fn get_function(function: &mut usize, module: usize, name: *const c_char) =

@@ -87,7 +87,9 @@ macro_rules! enqueue {
     ($target:expr, $name:ident($($argument:expr),*) $(, $after_event:expr)?) => {{
         let submission = $target.submission();
         let (count, waits) = submission.wait_list();
-        Event::create(|event| pi!($name(submission.queue, $($argument,)* count, waits, event $(, $after_event)?)))
+        Event::create(|event| {
+            pi!($name(submission.queue, $($argument,)* count, waits, event $(, $after_event)?))
+        })
     }};
 }
 

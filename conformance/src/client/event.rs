@@ -8,8 +8,17 @@ use super::{Context, Handle, Query, Result, output};
 pub type Event = Handle<_pi_event>;
 
 impl Context {
-    pub fn user_event(&self) -> Result<Event> {
+    pub fn complete_event(&self) -> Result<Event> {
         Event::create(|out| pi!(piEventCreate(self.0, out)))
+    }
+
+    /// PI has no call for this: a new event is complete, until its status is set back.
+    pub fn user_event(&self) -> Result<Event> {
+        let event = self.complete_event()?;
+        if event.is_complete()? {
+            event.set_status(PI_EVENT_SUBMITTED)?;
+        }
+        Ok(event)
     }
 
     pub fn event_from_native(&self, native: usize, owned: bool) -> Result<Event> {

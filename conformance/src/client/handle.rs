@@ -26,8 +26,8 @@ macro_rules! objects {
             fn release(_raw: *mut Self) -> Result {
                 Ok(()) $(.and(pi!($release(_raw))))?
             }
-            fn info(raw: *mut Self, name: u32, size: usize, value: *mut c_void, needed: *mut usize) -> Result {
-                pi!($info(raw, name, size, value, needed))
+            fn info(raw: *mut Self, name: u32, size: usize, out: *mut c_void, needed: *mut usize) -> Result {
+                pi!($info(raw, name, size, out, needed))
             }
         }
     )*};

@@ -40,8 +40,8 @@ pub enum Usm {
     Shared,
 }
 
-/// An allocation: USM, which a drop frees, or ordinary pageable memory, which is never freed because a command
-/// may still be using it.
+/// An allocation: USM, which a drop frees, or ordinary pageable memory, which is never freed because a
+/// command may still be using it.
 pub struct Array<T = u32> {
     address: Address,
     length: usize,

@@ -69,7 +69,7 @@ macro_rules! assert_fails {
         match $call {
             Err(error) if [$($code),+].contains(&error.code) => error,
             Err(error) => panic!("expected {}, but {error}", stringify!($($code)or+)),
-            Ok(_) => panic!("expected {}, but this succeeded: {}", stringify!($($code)or+), stringify!($call)),
+            Ok(_) => panic!("expected {}, but {} passed", stringify!($($code)or+), stringify!($call)),
         }
     };
 }
@@ -83,7 +83,8 @@ macro_rules! assert_same {
         let (actual, expected) = (&$actual[..], &$expected[..]);
         if actual != expected {
             let at = actual.iter().zip(expected).take_while(|(actual, expected)| actual == expected).count();
-            panic!("{}: element {at} is {:?}, not {:?}", format!($($context)+), actual.get(at), expected.get(at));
+            let context = format!($($context)+);
+            panic!("{context}: element {at} is {:?}, not {:?}", actual.get(at), expected.get(at));
         }
     }};
 }

@@ -106,6 +106,11 @@ impl Test {
         needs(self.is_syclone, "a promise of Syclone's, not of PI")
     }
 
+    pub fn user_event(&self) -> Outcome<Event> {
+        needs(self.is_syclone, "PI does not promise user events")?;
+        Ok(self.context().user_event()?)
+    }
+
     /// For the conventions of DPC++'s native images, which OpenCL does not follow.
     pub fn needs_native_kernels(&self) -> Outcome {
         needs(self.backend != Backend::OpenCl, "OpenCL kernels have other conventions")

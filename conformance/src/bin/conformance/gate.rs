@@ -63,7 +63,6 @@ impl Gate {
     /// Puts the kernel on `queue`, and waits until it runs.
     pub fn hold(&self, queue: &Queue) -> Result<Event> {
         let event = self.enqueue(queue)?;
-        queue.flush()?;
         self.wait_until_running();
         Ok(event)
     }

@@ -139,7 +139,7 @@ fn maps_read_and_write_a_range(t: &Test) -> Outcome {
 }
 
 fn a_map_waits_for_its_dependencies(t: &Test) -> Outcome {
-    let (queue, user, buffer) = (t.queue_with(OUT_OF_ORDER)?, t.context().user_event()?, t.buffer(&[0u32])?);
+    let (queue, user, buffer) = (t.queue_with(OUT_OF_ORDER)?, t.user_event()?, t.buffer(&[0u32])?);
     let stored = queue.after([&user]).launch(&t.kernel("store", &[&buffer, &0x0403_0201])?, 1)?;
     let (mapped, ready) = queue.after([&stored]).map((&buffer, 0), PI_MAP_READ, 4)?;
     assert!(!ready.is_complete()?);

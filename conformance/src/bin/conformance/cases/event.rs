@@ -18,6 +18,7 @@ cases![
     callbacks_run_once_with_no_further_call,
     callbacks_on_a_complete_event_run,
     callbacks_may_call_the_plugin,
+    a_created_event_is_complete,
     a_user_event_holds_its_dependents,
     a_user_event_leaves_other_commands_free,
     a_user_event_wakes_waiters_and_callbacks,
@@ -187,15 +188,23 @@ fn callbacks_may_call_the_plugin(t: &Test) -> Outcome {
     Ok(())
 }
 
+/// DPC++ makes one to stand for a default-constructed `sycl::event`, and may then wait for it.
+fn a_created_event_is_complete(t: &Test) -> Outcome {
+    let (trace, event) = (t.trace()?, t.context().complete_event()?);
+    assert!(event.is_complete()?);
+    event.wait()?;
+    trace.mark(&t.queue()?.after([&event]), 1)?.wait()?;
+    assert_eq!(trace.digits(), 1);
+    Ok(())
+}
+
 fn a_user_event_holds_its_dependents(t: &Test) -> Outcome {
-    let (trace, queue, other, user) =
-        (t.trace()?, t.queue()?, t.queue_with(OUT_OF_ORDER)?, t.context().user_event()?);
+    let (trace, queue, other, user) = (t.trace()?, t.queue()?, t.queue_with(OUT_OF_ORDER)?, t.user_event()?);
     assert_eq!(user.status()?, PI_EVENT_SUBMITTED);
     assert_eq!(user.info(PI_EVENT_INFO_COMMAND_TYPE).u32()?, PI_COMMAND_TYPE_USER);
     assert_eq!(user.info(PI_EVENT_INFO_COMMAND_QUEUE).usize()?, 0);
     trace.mark(&queue.after([&user]), 1)?;
     let last = trace.mark(&other.after([&trace.mark(&queue, 2)?]), 3)?;
-    queue.flush()?;
     assert!(trace.digits() == 0 && !last.is_complete()?);
     user.set_status(PI_EVENT_COMPLETE)?;
     other.finish()?;
@@ -204,7 +213,7 @@ fn a_user_event_holds_its_dependents(t: &Test) -> Outcome {
 }
 
 fn a_user_event_leaves_other_commands_free(t: &Test) -> Outcome {
-    let (trace, queue, user) = (t.trace()?, t.queue_with(OUT_OF_ORDER)?, t.context().user_event()?);
+    let (trace, queue, user) = (t.trace()?, t.queue_with(OUT_OF_ORDER)?, t.user_event()?);
     let held = trace.mark(&queue.after([&user]), 2)?;
     (0..20).try_for_each(|index| trace.mark(&queue, index / 19)?.wait())?;
     user.set_status(PI_EVENT_COMPLETE)?;
@@ -214,7 +223,7 @@ fn a_user_event_leaves_other_commands_free(t: &Test) -> Outcome {
 }
 
 fn a_user_event_wakes_waiters_and_callbacks(t: &Test) -> Outcome {
-    let (user, queue) = (t.context().user_event()?, t.queue()?);
+    let (user, queue) = (t.user_event()?, t.queue()?);
     let (statuses, marker) = (watch(&user)?, queue.after([&user]).marker()?);
     on_threads(4, |index| {
         match index {
@@ -234,7 +243,7 @@ fn a_user_event_wakes_waiters_and_callbacks(t: &Test) -> Outcome {
 }
 
 fn a_held_launch_keeps_its_arguments(t: &Test) -> Outcome {
-    let (queue, user, out) = (t.queue()?, t.context().user_event()?, t.on_host(&[0u32; 2])?);
+    let (queue, user, out) = (t.queue()?, t.user_event()?, t.on_host(&[0u32; 2])?);
     let (buffer, mut pattern) = (t.buffer(&[0u32; 2])?, [5, 0, 0, 0]);
     let kernel = t.kernel("store", &[&buffer, &7])?;
     queue.after([&user]).fill_buffer((&buffer, 0), &pattern, 8)?;
@@ -250,7 +259,7 @@ fn a_held_launch_keeps_its_arguments(t: &Test) -> Outcome {
 }
 
 fn a_failed_user_event_fails_its_dependents(t: &Test) -> Outcome {
-    let (trace, queue, user) = (t.trace()?, t.queue_with(OUT_OF_ORDER)?, t.context().user_event()?);
+    let (trace, queue, user) = (t.trace()?, t.queue_with(OUT_OF_ORDER)?, t.user_event()?);
     let last = trace.mark(&queue.after([&trace.mark(&queue.after([&user]), 1)?]), 2)?;
     let statuses = watch(&last)?;
     user.set_status(-123)?;
@@ -262,7 +271,7 @@ fn a_failed_user_event_fails_its_dependents(t: &Test) -> Outcome {
 }
 
 fn a_user_event_is_set_once(t: &Test) -> Outcome {
-    let user = t.context().user_event()?;
+    let user = t.user_event()?;
     assert_fails!(user.set_status(PI_EVENT_RUNNING), PI_ERROR_INVALID_VALUE);
     user.set_status(PI_EVENT_COMPLETE)?;
     assert_fails!(user.set_status(-1), PI_ERROR_INVALID_OPERATION);

@@ -18,12 +18,12 @@ const WORDS: usize = 1024;
 const SLOTS: usize = 6;
 
 fn random_commands_match_the_model(t: &Test) -> Outcome {
-    check(t.context(), t.devices(), t.program(), &[0, PROFILING, OUT_OF_ORDER, OUT_OF_ORDER | PROFILING])
+    check(t, t.context(), t.devices(), t.program(), &[0, PROFILING, OUT_OF_ORDER, OUT_OF_ORDER | PROFILING])
 }
 
 fn random_commands_match_the_model_on_the_legacy_stream(t: &Test) -> Outcome {
     t.needs_syclone()?;
-    check(t.context(), t.devices(), t.program(), &[0, OUT_OF_ORDER, DEFAULT_STREAM, DEFAULT_STREAM])
+    check(t, t.context(), t.devices(), t.program(), &[0, OUT_OF_ORDER, DEFAULT_STREAM, DEFAULT_STREAM])
 }
 
 fn random_commands_match_the_model_on_per_thread_streams(t: &Test) -> Outcome {
@@ -157,15 +157,17 @@ impl Graph<'_> {
 
 /// Runs several graphs, with a queue for each of `flags` on each device.
 pub fn check(
+    t: &Test,
     context: &Context,
     devices: &[Device],
     program: &Program,
     flags: &[pi_queue_properties],
 ) -> Outcome {
-    (0..4).try_for_each(|seed| check_one(context, devices, program, flags, seed))
+    (0..4).try_for_each(|seed| check_one(t, context, devices, program, flags, seed))
 }
 
 fn check_one(
+    t: &Test,
     context: &Context,
     devices: &[Device],
     program: &Program,
@@ -211,7 +213,9 @@ fn check_one(
             _ => Command::Download(host(random)?),
         };
         // Now and then a user event dams the work up, so that it runs all at once.
-        let new_hold = (hold.is_none() && random.u8(..25) == 0).then(|| context.user_event()).transpose()?;
+        let new_hold = (t.is_syclone && hold.is_none() && random.u8(..25) == 0)
+            .then(|| context.user_event())
+            .transpose()?;
         graph.submit(random, slot, command, new_hold.as_ref())?;
         hold = hold.or(new_hold);
         if let Some(user) = hold.take_if(|_| random.u8(..15) == 0 || step == 299) {

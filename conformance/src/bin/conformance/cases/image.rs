@@ -67,11 +67,8 @@ fn volume(extent: [usize; 3]) -> usize {
 /// An image of seeded noise, and that noise.
 fn noisy(t: &Test, shape: ImageShape, pixel: usize, seed: u64) -> Result<(Mem, Vec<u8>)> {
     let (image, pixels) = (t.context().image(shape)?, noise(volume(shape.extent) * pixel, seed));
-    t.queue()?.blocking().write_image(
-        (&image, ORIGIN),
-        (Array::pageable(&pixels).at(0), PACKED),
-        shape.extent,
-    )?;
+    let host = Array::pageable(&pixels);
+    t.queue()?.write_image((&image, ORIGIN), (host.at(0), PACKED), shape.extent)?.wait()?;
     Ok((image, pixels))
 }
 

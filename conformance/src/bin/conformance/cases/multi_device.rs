@@ -128,5 +128,5 @@ fn a_device_outside_the_context_is_refused(t: &Test) -> Outcome {
 
 fn random_commands_match_the_model(t: &Test) -> Outcome {
     let Pair { devices, program, context, .. } = Pair::new(t)?;
-    graph::check(&context, &devices, &program, &[0, OUT_OF_ORDER])
+    graph::check(t, &context, &devices, &program, &[0, OUT_OF_ORDER])
 }

@@ -132,6 +132,7 @@ fn borrowed_memory_is_used_and_left_alive(t: &Test) -> Outcome {
     assert_same!(queue.contents::<u32>(&buffer)?, [42; 256]);
     drop(buffer);
     tear_down()?;
+    driver.enter()?;
     Ok(driver.free(native)?)
 }
 
@@ -140,6 +141,7 @@ fn owned_memory_is_freed(t: &Test) -> Outcome {
     let native = output(|out| driver.allocate(out, 4 << 20))?;
     drop(t.context().buffer_from_native(native, true)?);
     tear_down()?;
+    driver.enter()?;
     assert!(driver.allocation(&mut 0, &mut 0, native).is_err(), "the memory is still allocated");
     Ok(())
 }

@@ -78,6 +78,7 @@ fn last_error_is_the_calling_threads(t: &Test) -> Outcome {
 }
 
 fn nothing_is_printed(t: &Test) -> Outcome {
+    t.needs_syclone()?;
     needs(std::env::var_os("SYCLONE_LOG").is_none(), "SYCLONE_LOG is set")?;
     t.assert_usable()?;
     assert_fails!(t.context().buffer(0), PI_ERROR_INVALID_BUFFER_SIZE);
@@ -140,8 +141,8 @@ fn null_pointers_are_refused(t: &Test) -> Outcome {
             piKernelCreate(program, c"store".as_ptr(), null_mut()),
             piEventCreate(context, null_mut()),
             piEnqueueMemBufferFill(queue, buffer, null(), 4, 0, 4, 0, null(), null_mut()),
-            piEnqueueMemBufferCopyRect(queue, buffer, buffer, null_mut(), null_mut(), null_mut(), 0, 0, 0, 0, 0,
-                null(), null_mut()),
+            piEnqueueMemBufferCopyRect(queue, buffer, buffer, null_mut(), null_mut(), null_mut(), 0, 0, 0, 0,
+                0, null(), null_mut()),
         }
         let launch =
             call!(piEnqueueKernelLaunch(queue, kernel, 1, null(), null(), null(), 0, null(), null_mut()));
@@ -173,7 +174,8 @@ fn unsupported_features_say_so(t: &Test) -> Outcome {
             piextCommandBufferCreate(context, device, null(), &mut null_mut()),
             piextMemImageAllocate(context, device, null_mut(), null_mut(), &mut null_mut()),
             piextMemImportOpaqueFD(context, device, 8, -1, &mut 0),
-            piextEnqueueReadHostPipe(queue, program, c"pipe".as_ptr(), PI_TRUE, word, 8, 0, null(), null_mut()),
+            piextEnqueueReadHostPipe(queue, program, c"pipe".as_ptr(), PI_TRUE, word, 8, 0, null(),
+                null_mut()),
             piextEnqueueCooperativeKernelLaunch(queue, kernel, 1, null(), &1, &1, 0, null(), null_mut()),
             piextEnablePeerAccess(device, device),
             piextUSMImport(word, 8, context),

@@ -82,11 +82,8 @@ fn times_have_microsecond_steps(t: &Test) -> Outcome {
 }
 
 fn times_need_a_profiling_queue(t: &Test) -> Outcome {
-    let user = t.context().user_event()?;
-    user.set_status(PI_EVENT_COMPLETE)?;
-    for event in [t.trace()?.mark(&t.queue()?, 1)?, user] {
-        event.wait()?;
-        assert_fails!(event.time(PI_PROFILING_INFO_COMMAND_END), PI_ERROR_PROFILING_INFO_NOT_AVAILABLE);
-    }
+    let event = t.trace()?.mark(&t.queue()?, 1)?;
+    event.wait()?;
+    assert_fails!(event.time(PI_PROFILING_INFO_COMMAND_END), PI_ERROR_PROFILING_INFO_NOT_AVAILABLE);
     Ok(())
 }

@@ -126,11 +126,15 @@ fn ptx_runs(t: &Test) -> Outcome {
 
 /// Wraps a cubin or PTX as `fatbinary --compress=false` does.
 fn fatbinary(code: &[u8], sm: u32) -> Vec<u8> {
-    let (kind, size) =
-        (if code.starts_with(b"\x7FELF") { 2 } else { 1 }, code.len().next_multiple_of(8) as u32);
-    let header = [0xBA55_ED50, 0x0010_0001, 72 + size, 0];
-    let entry = [0x0101_0000 | kind, 72, size, 0, 0, 0, 0x0001_0007, sm, 0, 0, 0x11, 0, 0, 0, 0, 0, 0, 0];
-    let mut bytes = [bytemuck::cast_slice(&header), bytemuck::cast_slice(&entry), code].concat();
+    let size = code.len().next_multiple_of(8) as u32;
+    // Kind, own size, size of the code, place of the options, version, architecture and flags.
+    let entry: &[u32] = if code.starts_with(b"\x7FELF") {
+        &[0x0101_0002, 72, size, 0, 0, 0, 0x0001_0007, sm, 0, 0, 0x11, 0, 0, 0, 0, 0, 0, 0]
+    } else {
+        &[0x0101_0001, 88, size, 0, 0, 72, 0x0007_0000, sm, 0, 0, 0x11, 0, 0, 0, 0, 0, 0, 0, 80, 0, 0, 0]
+    };
+    let header = [0xBA55_ED50, 0x0010_0001, entry[1] + size, 0];
+    let mut bytes = [bytemuck::cast_slice(&header), bytemuck::cast_slice(entry), code].concat();
     bytes.resize(bytes.len().next_multiple_of(8), 0);
     bytes
 }
@@ -153,7 +157,9 @@ fn bad_ptx_gives_a_log(t: &Test) -> Outcome {
 
 const CALLER: &str = r#"
     extern "C" __device__ unsigned borrowed(unsigned value);
-    extern "C" __global__ void store(unsigned *out, unsigned value) { out[blockIdx.x * blockDim.x + threadIdx.x] = borrowed(value / 2); }"#;
+    extern "C" __global__ void store(unsigned *out, unsigned value) {
+      out[blockIdx.x * blockDim.x + threadIdx.x] = borrowed(value / 2);
+    }"#;
 const CALLEE: &str = r#"extern "C" __device__ unsigned borrowed(unsigned value) { return value * 2; }"#;
 
 fn object(t: &Test, source: &str) -> Outcome<Program> {

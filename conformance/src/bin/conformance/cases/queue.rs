@@ -13,7 +13,7 @@ cases![
     a_barrier_with_a_list_holds_later_commands,
     a_marker_with_no_list_covers_earlier_commands,
     finish_waits_for_every_command,
-    flush_starts_work,
+    flush_starts_work_and_does_not_wait,
     emptiness_is_reported,
     commands_need_no_event,
     work_outlives_its_queue,
@@ -137,10 +137,12 @@ fn finish_waits_for_every_command(t: &Test) -> Outcome {
     Ok(())
 }
 
-fn flush_starts_work(t: &Test) -> Outcome {
-    let (trace, queue) = (t.trace()?, t.queue()?);
+fn flush_starts_work_and_does_not_wait(t: &Test) -> Outcome {
+    let (gate, trace, queue) = (t.gate()?, t.trace()?, t.queue()?);
+    gate.hold(&queue)?;
     (1..=3).try_for_each(|digit| trace.mark(&queue, digit).map(drop))?;
     queue.flush()?;
+    gate.open();
     eventually("the flushed kernels ran", || trace.digits() == 123);
     Ok(())
 }
@@ -171,12 +173,15 @@ fn commands_need_no_event(t: &Test) -> Outcome {
 }
 
 fn work_outlives_its_queue(t: &Test) -> Outcome {
-    let (trace, start, queue) = (t.trace()?, t.context().user_event()?, t.queue()?);
-    trace.mark(&queue.after([&start]), 1)?;
+    let (gate, trace, queue) = (t.gate()?, t.trace()?, t.queue()?);
+    gate.hold(&queue)?;
+    trace.mark(&queue, 1)?;
     let last = trace.mark(&queue, 2)?;
-    start.set_status(PI_EVENT_COMPLETE)?;
-    drop(queue);
-    trace.mark(&t.queue()?.after([&last]), 3)?.wait()?;
+    // The release may wait for the work, but need not.
+    gate.assert_blocks(|| {
+        drop(queue);
+        trace.mark(&t.queue()?.after([&last]), 3)?.wait()
+    })?;
     assert_eq!(trace.digits(), 123);
     Ok(())
 }

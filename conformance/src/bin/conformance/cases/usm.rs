@@ -226,7 +226,7 @@ fn memory_freed_in_flight_is_not_reused(t: &Test) -> Outcome {
 
 fn memory_freed_behind_a_user_event_is_not_reused(t: &Test) -> Outcome {
     assert_not_reused(t, |queue| {
-        let user = t.context().user_event()?;
+        let user = t.user_event()?;
         queue.after([&user]).marker()?;
         Ok(move || user.set_status(PI_EVENT_COMPLETE))
     })
