@@ -1,0 +1,165 @@
+//! Compiled kernels on disk.
+//!
+//! An entry is one file, written under another name and then renamed, so processes need no lock. It
+//! starts with a checksum of its key and contents. Whatever goes wrong is a miss.
+
+use std::fs::{self, DirBuilder, File, Metadata};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::kernel::{Description, Kernel, Parameter};
+
+/// Each folder holds an equal share and is trimmed on its own, so a store never scans the whole cache.
+const FOLDERS: u64 = 16;
+const DEFAULT_CAPACITY: u64 = 1 << 30;
+const PREFIX: &str = "kernel-";
+/// A hit refreshes an entry's time only when that is this old, to spare shared file systems.
+const STALE: Duration = Duration::from_secs(3600);
+
+pub struct Cache {
+    folder: PathBuf,
+    capacity: u64,
+}
+
+impl Cache {
+    /// A cache of at most 1 GiB. The folder is made when there is something to keep.
+    pub fn new(folder: PathBuf) -> Self {
+        Self::with_capacity(folder, DEFAULT_CAPACITY)
+    }
+
+    pub fn with_capacity(folder: PathBuf, capacity: u64) -> Self {
+        Self { folder, capacity }
+    }
+
+    /// Users who name the same folder each get their own part of it.
+    fn folder_of(&self, key: u128) -> PathBuf {
+        self.folder.join(format!("kernels-{}-{:x}", user(), key as u64 % FOLDERS))
+    }
+
+    fn path(&self, key: u128) -> PathBuf {
+        self.folder_of(key).join(format!("{PREFIX}{key:032x}"))
+    }
+
+    pub(crate) fn load(&self, key: u128) -> Option<Kernel> {
+        // Opening something that is not a plain file must not block.
+        let mut file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(self.path(key)).ok()?;
+        let metadata = file.metadata().ok()?;
+        if !is_private(&metadata) || !metadata.is_file() || metadata.len() > self.capacity / FOLDERS {
+            return None;
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).ok()?;
+        let (_, contents) =
+            bytes.split_first_chunk().filter(|(sum, contents)| **sum == checksum(key, contents))?;
+        if metadata.modified().ok()?.elapsed().is_ok_and(|age| age > STALE) {
+            let _ = file.set_modified(SystemTime::now());
+        }
+        decode(contents)
+    }
+
+    pub(crate) fn store(&self, key: u128, kernel: &Kernel) {
+        if let Err(error) = self.try_store(key, &encode(kernel)) {
+            tracing::warn!(folder = %self.folder.display(), %error, "a compiled kernel was not cached");
+        }
+    }
+
+    fn try_store(&self, key: u128, contents: &[u8]) -> io::Result<()> {
+        let (folder, sum) = (self.folder_of(key), checksum(key, contents));
+        let room = (self.capacity / FOLDERS).checked_sub((sum.len() + contents.len()) as u64);
+        let room = room.ok_or(io::ErrorKind::FileTooLarge)?;
+        DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+        trim(&folder, room)?;
+        let mut file = tempfile::Builder::new().prefix(PREFIX).tempfile_in(&folder)?;
+        file.write_all(&sum)?;
+        file.write_all(contents)?;
+        file.persist(self.path(key))?;
+        Ok(())
+    }
+}
+
+fn user() -> u32 {
+    // SAFETY: `geteuid` has no preconditions.
+    unsafe { libc::geteuid() }
+}
+
+/// An entry is code that we will run, so nobody else may have been able to write it.
+fn is_private(metadata: &Metadata) -> bool {
+    metadata.uid() == user() && metadata.mode() & 0o022 == 0
+}
+
+/// Removes the least recently used entries, and what killed writers left, until `size` bytes remain.
+fn trim(folder: &Path, size: u64) -> io::Result<()> {
+    let ours = fs::read_dir(folder)?
+        .flatten()
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX));
+    let mut entries: Vec<_> = ours.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
+    entries.sort_by_key(|(metadata, _)| metadata.modified().ok());
+    let mut kept = 0;
+    for (metadata, path) in entries.iter().rev() {
+        kept += metadata.len();
+        if kept > size {
+            let _ = fs::remove_file(path);
+        }
+    }
+    Ok(())
+}
+
+fn checksum(key: u128, contents: &[u8]) -> [u8; 16] {
+    let mut hasher = Xxh3::new();
+    hasher.update(&key.to_le_bytes());
+    hasher.update(contents);
+    hasher.digest128().to_le_bytes()
+}
+
+const PARAMETERS: [Parameter; 6] = {
+    use Parameter::*;
+    [Value, Pointer, Local, Sampler, ReadImage, WrittenImage]
+};
+
+/// A fixed list of numbers, in which 0 stands for "none", then the parameters, the name and the binary.
+fn encode(Kernel { binary, entry, description }: &Kernel) -> Vec<u8> {
+    let [x, y, z] = description.required_group_size.unwrap_or_default();
+    let numbers = [
+        description.parameters.len() as u32,
+        entry.len() as u32,
+        x,
+        y,
+        z,
+        description.required_sub_group_size.unwrap_or(0),
+        description.sub_group_size,
+        description.observes_groups.into(),
+        description.ids_fit_int.into(),
+        description.local_memory as u32,
+        description.private_memory as u32,
+        description.stack_size as u32,
+    ];
+    let parameters: Vec<_> = description.parameters.iter().map(|&parameter| parameter as u8).collect();
+    [numbers.map(u32::to_le_bytes).as_flattened(), &parameters, entry.as_bytes(), binary].concat()
+}
+
+fn decode(bytes: &[u8]) -> Option<Kernel> {
+    let numbers: &[[u8; 4]; 12] = bytes.as_chunks().0.first_chunk()?;
+    let [parameters, entry, x, y, z, required_width, width, observes, fit, local, private, stack] =
+        numbers.map(u32::from_le_bytes);
+    let (parameters, rest) = bytes[size_of_val(numbers)..].split_at_checked(parameters as usize)?;
+    let (entry, binary) = rest.split_at_checked(entry as usize)?;
+    let description = Description {
+        parameters: parameters
+            .iter()
+            .map(|&kind| PARAMETERS.get(usize::from(kind)).copied())
+            .collect::<Option<_>>()?,
+        required_group_size: (x != 0).then_some([x, y, z]),
+        required_sub_group_size: (required_width != 0).then_some(required_width),
+        sub_group_size: width,
+        observes_groups: observes != 0,
+        ids_fit_int: fit != 0,
+        local_memory: local as usize,
+        private_memory: private as usize,
+        stack_size: stack as usize,
+    };
+    Some(Kernel { binary: binary.to_vec(), entry: str::from_utf8(entry).ok()?.into(), description })
+}

@@ -1,0 +1,171 @@
+//! The kernel that the driver launches: it takes native arguments and calls the translated function.
+
+use std::collections::HashSet;
+
+use rspirv::spirv::{Op, StorageClass};
+
+use super::cpp::{blob, list};
+use super::{Unit, calls};
+use crate::compiler::Target;
+use crate::error::{Result, bail, ensure};
+use crate::kernel::{Description, ImageArgument, Parameter};
+use crate::limits;
+use crate::link::Symbol;
+use crate::spirv::{Id, Instruction, Kind, Specialized};
+
+/// The host backend aligns arguments to no more than this.
+const HOST_ALIGNMENT: u64 = 16;
+
+pub struct Entry {
+    pub name: String,
+    pub code: String,
+}
+
+/// One parameter, whose native form is the variable `a<index>`.
+struct Native {
+    kind: Parameter,
+    ty: String,
+    /// What the translated function gets.
+    argument: String,
+    /// The type of the copy that each work-item needs, on the host, where they share the arguments.
+    own_copy: Option<String>,
+}
+
+pub fn write(
+    unit: &Unit,
+    kernel: Symbol,
+    name: &str,
+    target: &Target,
+    description: &mut Description,
+) -> Result<Entry> {
+    let (module, function) = (&unit.linked.modules[kernel.module], &unit.functions[&kernel]);
+    let instructions: Vec<_> = calls::instructions(module, kernel.id)?.collect();
+    let mut natives: Vec<Native> = Vec::new();
+    for parameter in instructions.iter().take_while(|instruction| instruction.op == Op::FunctionParameter) {
+        ensure!(natives.len() < limits::PARAMETERS, "it has over {} parameters", limits::PARAMETERS);
+        let native = native(module, parameter.result, &natives, &instructions, *target == Target::Host);
+        natives.push(native.map_err(|error| error.within(parameter))?);
+    }
+    description.parameters = natives.iter().map(|native| native.kind).collect();
+
+    // Profilers show this name, so keep DPC++'s where it cannot be anything but a name.
+    let plain =
+        name.starts_with("_ZTS") && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let name = if plain { name } else { "syclone_kernel_entry" };
+    let context = ["item"].into_iter().chain((function.sites > 0).then_some("0"));
+    let call =
+        format!("{}({})", function.name, list(context.chain(natives.iter().map(|native| &*native.argument))));
+    let code = match target {
+        Target::Host => host_entry(name, &natives, &call),
+        _ => gpu_entry(name, &natives, &call, description),
+    };
+    Ok(Entry { name: name.into(), code })
+}
+
+fn native(
+    module: &Specialized,
+    id: Id,
+    earlier: &[Native],
+    function: &[Instruction],
+    on_host: bool,
+) -> Result<Native> {
+    let (ty, name) = (module.type_of(id)?, format!("a{}", earlier.len()));
+    let plain = |kind, ty: &str, argument| Native { kind, ty: ty.into(), argument, own_copy: None };
+    Ok(match ty.kind {
+        Kind::Pointer { .. } if module.decorations(id).by_value => {
+            let (size, alignment) = (module.pointee_of(id)?.size, module.alignment_of(id)?);
+            ensure!(size <= limits::PRIVATE_BYTES, "it is over {} bytes", limits::PRIVATE_BYTES);
+            let needs_copy = on_host && (alignment > HOST_ALIGNMENT || may_write(id, function));
+            Native {
+                kind: Parameter::Value,
+                ty: blob(size, if on_host { alignment.min(HOST_ALIGNMENT) } else { alignment }),
+                argument: format!("ptr(&{name})"),
+                own_copy: needs_copy.then(|| format!("alignas({alignment}) auto")),
+            }
+        }
+        Kind::Pointer { class: StorageClass::Workgroup, .. } => {
+            plain(Parameter::Local, "u32", format!("local_argument(item, {name})"))
+        }
+        Kind::Pointer { .. } => plain(Parameter::Pointer, "ptr", name),
+        Kind::Image(image) => {
+            let kind = if image.written { Parameter::WrittenImage } else { Parameter::ReadImage };
+            plain(kind, &blob(size_of::<ImageArgument>() as u64, 8), format!("ptr(&{name})"))
+        }
+        Kind::Sampler => {
+            let number = earlier.iter().filter(|native| native.kind == Parameter::Sampler).count();
+            plain(Parameter::Sampler, "u32", format!("{name} % 32 | u64({number}) << 32"))
+        }
+        Kind::Void | Kind::Event | Kind::SampledImage(_) => bail!("a kernel cannot take this type"),
+        _ if on_host && ty.alignment > HOST_ALIGNMENT => {
+            plain(Parameter::Value, &blob(ty.size, HOST_ALIGNMENT), format!("bit_cast<{ty}>({name})"))
+        }
+        _ => plain(Parameter::Value, &ty.to_string(), name),
+    })
+}
+
+/// Whether `function` does anything with `pointer` but read through it.
+fn may_write(pointer: Id, function: &[Instruction]) -> bool {
+    let derives = |op| {
+        matches!(op, Op::Bitcast | Op::PtrCastToGeneric | Op::PtrAccessChain | Op::InBoundsPtrAccessChain)
+    };
+    let mut derived = HashSet::from([pointer]);
+    for instruction in function.iter().filter(|instruction| derives(instruction.op)) {
+        if instruction.operands.first().is_some_and(|base| derived.contains(base)) {
+            derived.insert(instruction.result);
+        }
+    }
+    function.iter().any(|instruction| {
+        let exposed = match instruction.op {
+            Op::Load => 0,
+            Op::CopyMemory | Op::CopyMemorySized => 1,
+            Op::Store => 2,
+            _ if derived.contains(&instruction.result) => 0,
+            _ => usize::MAX,
+        };
+        instruction.operands.iter().take(exposed).any(|operand| derived.contains(operand))
+    })
+}
+
+fn declarations(natives: &[Native]) -> impl Iterator<Item = String> {
+    let own = natives.iter().enumerate().map(|(index, native)| format!("{} a{index}", native.ty));
+    own.chain(["Launch launch".into()])
+}
+
+fn gpu_entry(name: &str, natives: &[Native], call: &str, description: &Description) -> String {
+    let bounds =
+        description.required_group_size.map(|[x, y, z]| format!("__launch_bounds__({}) ", x * y * z));
+    let (bounds, parameters) = (bounds.unwrap_or_default(), list(declarations(natives)));
+    format!(
+        r#"extern "C" __global__ void {bounds}{name}({parameters}) {{
+  Item item;
+  if (enter(item, launch)) {call};
+}}
+"#
+    )
+}
+
+fn host_entry(name: &str, natives: &[Native], call: &str) -> String {
+    let members: String = declarations(natives).map(|member| format!("  {member};\n")).collect();
+    let copy = |(index, native): (usize, &Native)| {
+        format!(
+            "    {} a{index} = arguments.a{index};\n",
+            native.own_copy.as_deref().unwrap_or("const auto &")
+        )
+    };
+    let copies: String = natives.iter().enumerate().map(copy).collect();
+    let names = (0..natives.len()).map(|index| format!("a{index}")).chain(["launch".into()]);
+    let parameters = list(names.map(|name| format!("PARAMETER({name})")));
+    format!(
+        r#"struct Arguments {{
+{members}}};
+
+struct Kernel {{
+  INLINE void run(Item &item, const Arguments &arguments) {{
+{copies}    {call};
+  }}
+}};
+
+EXPORT_KERNEL("{name}", {parameters})
+"#
+    )
+}
