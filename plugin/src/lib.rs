@@ -1,0 +1,17 @@
+//! A SYCL backend plugin for CUDA, HIP and the CPU.
+//!
+//! Calls go one way:
+//!
+//! 1. A boundary ([`pi`]) converts C arguments and errors with the parts in [`boundary`]. It decides
+//!    nothing.
+//! 2. The [`runtime`] holds every check and every policy, once, in safe Rust.
+//! 3. A [`backend`] calls its driver. It decides nothing either.
+
+mod backend;
+mod boundary;
+mod error;
+mod handle;
+mod pi;
+mod process;
+mod runtime;
+mod settings;
