@@ -1,0 +1,176 @@
+//! A kernel's arguments. The ABI keeps them in the kernel, which many queues launch, so they are atomics
+//! and no launch takes a lock. As in OpenCL, a program must not set one while it launches.
+
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
+
+use arc_swap::ArcSwapWeak;
+
+use super::Kernel;
+use crate::backend::Sampling;
+use crate::error::{Result, ensure, error};
+use crate::runtime::{Memory, Sampler};
+
+const WORD: usize = size_of::<u64>();
+
+/// An argument as a program sets it.
+pub enum Argument<'a> {
+    Value(&'a [u8]),
+    /// This many bytes of each group's local memory.
+    Local(usize),
+    Memory {
+        memory: &'a Arc<Memory>,
+        writes: bool,
+    },
+    Sampler(&'a Sampler),
+}
+
+impl Argument<'_> {
+    pub const NULL: Self = Self::Value(&[0; size_of::<usize>()]);
+}
+
+/// An argument as a launch finds it.
+pub enum Binding<'a> {
+    Unset,
+    Value(&'a [AtomicU64]),
+    Local(usize),
+    /// `None` if the program has released it.
+    Memory {
+        memory: Option<Arc<Memory>>,
+        writes: bool,
+    },
+    Sampler(Sampling),
+}
+
+pub struct Arguments(Box<[Slot]>);
+
+struct Slot {
+    /// Of the parameter.
+    size: usize,
+    tag: AtomicU8,
+    words: Box<[AtomicU64]>,
+    /// Weak, since a SYCL runtime keeps kernels for ever, and would keep their last buffers with them.
+    memory: ArcSwapWeak<Memory>,
+}
+
+mod tag {
+    pub const UNSET: u8 = 0;
+    pub const VALUE: u8 = 1;
+    pub const LOCAL: u8 = 2;
+    pub const READ: u8 = 3;
+    pub const WRITTEN: u8 = 4;
+    pub const SAMPLER: u8 = 5;
+}
+
+impl Arguments {
+    pub fn new(sizes: &[usize]) -> Self {
+        let slot = |&size: &usize| Slot {
+            size,
+            tag: tag::UNSET.into(),
+            words: (0..size.div_ceil(WORD).max(1)).map(|_| 0.into()).collect(),
+            memory: ArcSwapWeak::new(Weak::new()),
+        };
+        Self(sizes.iter().map(slot).collect())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub fn bindings(&self) -> impl Iterator<Item = Binding<'_>> {
+        self.0.iter().map(|slot| match slot.tag.load(Relaxed) {
+            tag::VALUE => Binding::Value(&slot.words),
+            tag::LOCAL => Binding::Local(slot.words[0].load(Relaxed) as usize),
+            tag::SAMPLER => Binding::Sampler(Sampling::from_bits(slot.words[0].load(Relaxed) as u32)),
+            tag::UNSET => Binding::Unset,
+            access => {
+                Binding::Memory { memory: slot.memory.load().upgrade(), writes: access == tag::WRITTEN }
+            }
+        })
+    }
+
+    /// The local memory that the arguments take together.
+    pub fn local_size(&self) -> usize {
+        self.bindings().fold(0, |end, binding| match binding {
+            Binding::Local(size) => local_offset(end, size).saturating_add(size),
+            _ => end,
+        })
+    }
+}
+
+/// Where a local argument starts, if those before it end at `end`. DPC++'s code counts on the smaller
+/// of its size and 128, and ours on 16.
+pub fn local_offset(end: usize, size: usize) -> usize {
+    end.checked_next_multiple_of(size.clamp(16, 128).next_power_of_two()).unwrap_or(usize::MAX)
+}
+
+#[inline]
+pub fn copy_value(words: &[AtomicU64], to: &mut [u8]) {
+    let (whole, rest) = to.as_chunks_mut::<WORD>();
+    for (bytes, word) in whole.iter_mut().zip(words) {
+        *bytes = word.load(Relaxed).to_le_bytes();
+    }
+    if let Some(word) = words.get(whole.len()) {
+        rest.iter_mut().zip(word.load(Relaxed).to_le_bytes()).for_each(|(to, byte)| *to = byte);
+    }
+}
+
+impl Kernel {
+    #[inline]
+    pub fn set_argument(&self, index: usize, argument: Argument) -> Result {
+        let slot = self.arguments.0.get(index).ok_or_else(|| {
+            error!(
+                InvalidArgumentIndex,
+                "{} has {} arguments, so none is number {index}",
+                self.name,
+                self.arguments.len()
+            )
+        })?;
+        let ensure_fits = |fits: bool, what: &dyn std::fmt::Display| {
+            ensure!(
+                fits,
+                InvalidArgumentSize,
+                "argument {index} of {} takes {} bytes, not {what}",
+                self.name,
+                slot.size
+            );
+            Ok(())
+        };
+        let is_number = matches!(slot.size, 4 | 8);
+        let tag = match argument {
+            Argument::Value(bytes) => {
+                ensure_fits(bytes.len() == slot.size, &bytes.len())?;
+                for (word, bytes) in slot.words.iter().zip(bytes.chunks(WORD)) {
+                    let partial = |_| bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+                    word.store(bytes.try_into().map_or_else(partial, u64::from_le_bytes), Relaxed);
+                }
+                tag::VALUE
+            }
+            Argument::Local(size) => {
+                ensure_fits(is_number, &"a local memory offset")?;
+                slot.words[0].store(size as u64, Relaxed);
+                tag::LOCAL
+            }
+            Argument::Sampler(sampler) => {
+                self.context().ensure_same(sampler.context(), "sampler")?;
+                ensure_fits(is_number, &"a sampler")?;
+                slot.words[0].store(sampler.sampling().to_bits().into(), Relaxed);
+                tag::SAMPLER
+            }
+            Argument::Memory { memory, writes } => {
+                self.context().ensure_same(memory.context(), "memory object")?;
+                ensure_fits(
+                    slot.size == self.size_of_memory_argument(index, memory)?,
+                    &"this memory object",
+                )?;
+                if slot.memory.load().as_ptr() != Arc::as_ptr(memory) {
+                    slot.memory.store(Arc::downgrade(memory));
+                }
+                if writes { tag::WRITTEN } else { tag::READ }
+            }
+        };
+        slot.tag.store(tag, Relaxed);
+        Ok(())
+    }
+}

@@ -1,0 +1,265 @@
+//! A launch: the arguments as they are now and a range, checked and packed for the driver.
+
+use std::sync::Arc;
+
+use syclone_jit as jit;
+
+use super::arguments::{Binding, copy_value, local_offset};
+use super::geometry::{self, PREFERRED_GROUP_SIZE, Problem, Range};
+use super::{Kernel, own_local_memory, visible_parameters};
+use crate::backend::{BackendKind, Description, Function, Launch, Parameter};
+use crate::error::{Result, bail, ensure, error};
+use crate::runtime::memory::{Body, Uses};
+use crate::runtime::program::{Compiled, Convention};
+use crate::runtime::queue::Step;
+use crate::runtime::{ChannelOrder, ChannelType, Event, Image, Memory, Queue, Submission, thread};
+
+/// All of a launch but its arguments.
+struct Shape<'a> {
+    function: &'a Function,
+    grid: [u32; 3],
+    group: [u32; 3],
+    local_memory: usize,
+}
+
+impl Kernel {
+    pub fn launch(
+        &self,
+        queue: &Arc<Queue>,
+        range: &Range,
+        submission: Submission,
+    ) -> Result<Option<Arc<Event>>> {
+        queue.context().ensure_same(self.context(), "kernel")?;
+        let compiled = self.compiled_for(queue.device_index())?;
+        let device = queue.device().description();
+        let mut bytes = thread::with(|thread| thread.arguments.take());
+        let mut uses = Uses::default();
+
+        let local_arguments = self.pack(compiled, queue, &mut bytes, &mut uses)?;
+        let (needed, limit) =
+            (own_local_memory(compiled).saturating_add(local_arguments), device.memory.local_size);
+        ensure!(
+            needed <= limit,
+            LocalMemoryLimit,
+            "{} needs {needed} bytes of local memory, and the device's limit is {limit}",
+            self.name
+        );
+        if range.size.contains(&0) {
+            return queue.enqueue(&[], &[], submission);
+        }
+        let shape = match &compiled.convention {
+            Convention::Native { with_offset } => {
+                let twin = with_offset.as_ref().filter(|_| range.offset != [0; 3]);
+                if let Some(twin) = twin {
+                    append(&mut bytes, twin, narrow_offset(range.offset)?.as_flattened());
+                }
+                self.native_shape(twin.unwrap_or(&compiled.function), device, range, local_arguments)?
+            }
+            Convention::Spirv { description, globals } => {
+                let memory =
+                    jit::Memory { globals: *globals as u64, local_arguments: local_arguments as u32 };
+                let planned = plan_spirv(description, &compiled.function, device, range, &memory)?;
+                append(&mut bytes, &compiled.function, &planned.hidden);
+                Shape {
+                    function: &compiled.function,
+                    grid: planned.grid,
+                    group: planned.block,
+                    local_memory: planned.local_memory,
+                }
+            }
+        };
+
+        let launch = Launch {
+            function: shape.function.handle,
+            grid: shape.grid,
+            group: shape.group,
+            local_memory: shape.local_memory as u32,
+            arguments: bytes.as_slice().into(),
+        };
+        let event = queue.enqueue(&[Step::Launch(launch)], uses.as_slice(), submission);
+        thread::with(|thread| thread.arguments.set(std::mem::take(&mut bytes)));
+        event
+    }
+
+    /// Lays the arguments out in `bytes`, and gives the local memory that they take.
+    #[inline]
+    fn pack(
+        &self,
+        compiled: &Compiled,
+        queue: &Queue,
+        bytes: &mut Vec<u8>,
+        uses: &mut Uses,
+    ) -> Result<usize> {
+        let parameters = visible_parameters(compiled);
+        bytes.clear();
+        bytes.resize(
+            parameters.iter().map(|parameter| parameter.offset + parameter.size).max().unwrap_or(0),
+            0,
+        );
+        let mut local_end = 0;
+        for (index, (binding, &Parameter { offset, size })) in
+            self.arguments.bindings().zip(parameters).enumerate()
+        {
+            let to = &mut bytes[offset..offset + size];
+            let mut put = |number: u64| to.copy_from_slice(&number.to_le_bytes()[..size]);
+            match binding {
+                Binding::Value(words) => copy_value(words, to),
+                Binding::Sampler(sampling) => put(sampling.to_bits().into()),
+                Binding::Local(local_size) => {
+                    let start = local_offset(local_end, local_size);
+                    local_end = start.saturating_add(local_size);
+                    put(start as u64);
+                }
+                Binding::Memory { memory: Some(memory), writes } => {
+                    match (&memory.body, &compiled.convention) {
+                        (Body::Buffer(buffer), _) => {
+                            put(buffer.locate(queue, 0, 0, writes, uses)?.address as u64)
+                        }
+                        (Body::Image(image), Convention::Native { .. }) => {
+                            put(image.locate(queue, writes, uses)?.argument)
+                        }
+                        (Body::Image(image), Convention::Spirv { description, .. }) => {
+                            let writes = description.parameters[index] == jit::Parameter::WrittenImage;
+                            to.copy_from_slice(&self.image_argument(image, queue, writes, uses)?.to_bytes());
+                        }
+                    }
+                }
+                Binding::Memory { memory: None, .. } => {
+                    bail!(MissingArgument, "argument {index} of {} has been released", self.name)
+                }
+                Binding::Unset => {
+                    bail!(MissingArgument, "argument {index} of {} has not been set", self.name)
+                }
+            }
+        }
+        Ok(local_end)
+    }
+
+    /// The size of the parameter that can take `memory`, if the kernel can use it at all.
+    pub(super) fn size_of_memory_argument(&self, index: usize, memory: &Memory) -> Result<usize> {
+        let Body::Image(image) = &memory.body else { return Ok(size_of::<u64>()) };
+        match self.spirv_parameter(index) {
+            Some(parameter) => {
+                let is_image = matches!(parameter, jit::Parameter::ReadImage | jit::Parameter::WrittenImage);
+                ensure!(is_image, InvalidArgumentValue, "argument {index} of {} is not an image", self.name);
+                Ok(size_of::<jit::ImageArgument>())
+            }
+            None => {
+                let format = image.format();
+                let is_readable = format.order == ChannelOrder::Rgba
+                    && matches!(
+                        format.channel,
+                        ChannelType::Int32 | ChannelType::Uint32 | ChannelType::Half | ChannelType::Float
+                    );
+                ensure!(
+                    is_readable || self.context().devices()[0].description().backend != BackendKind::Cuda,
+                    UnreadableImage,
+                    "DPC++'s NVIDIA code reads only RGBA images of 32-bit or half channels, not {:?} {:?}; \
+                     build the program for SPIR-V, which reads every format",
+                    format.order,
+                    format.channel
+                );
+                Ok(size_of::<u64>())
+            }
+        }
+    }
+
+    /// An image for a SPIR-V kernel, with a texture for each of the kernel's samplers.
+    fn image_argument(
+        &self,
+        image: &Image,
+        queue: &Queue,
+        writes: bool,
+        uses: &mut Uses,
+    ) -> Result<jit::ImageArgument> {
+        let handle = image.locate(queue, writes, uses)?;
+        let mut argument = jit::ImageArgument {
+            storage: handle.pixels,
+            size: image.shape().extent.map(|length| length as u32),
+            order: image.format().order as u16,
+            channel_type: image.format().channel as u16,
+            textures: Default::default(),
+        };
+        let samplings = self.arguments.bindings().filter_map(|binding| match binding {
+            Binding::Sampler(sampling) if !writes => Some(sampling),
+            _ => None,
+        });
+        for (texture, sampling) in argument.textures.iter_mut().zip(samplings) {
+            *texture = image.texture(queue, handle, sampling)?;
+        }
+        Ok(argument)
+    }
+
+    #[inline]
+    fn native_shape<'a>(
+        &self,
+        function: &'a Function,
+        device: &Description,
+        range: &Range,
+        local_memory: usize,
+    ) -> Result<Shape<'a>> {
+        if let (Some(given), Some(required)) = (range.group_size, self.required_group_size) {
+            ensure!(
+                given == required,
+                InvalidGroupSize,
+                "{} requires the work-group size {required:?}, not {given:?}",
+                self.name
+            );
+        }
+        let group = range.group_size.or(self.required_group_size).unwrap_or_else(|| {
+            let problem = Problem::new(range.size, function, &device.compute, device.is_cpu());
+            thread::with(|thread| thread.group_choices.borrow_mut().choose(&problem))
+        });
+        let grid = geometry::grid(range.size, group, function, &device.compute)?;
+        Ok(Shape { function, grid, group: group.map(|length| length as u32), local_memory })
+    }
+}
+
+/// Adds the last parameter of `function`, which the program does not see.
+fn append(bytes: &mut Vec<u8>, function: &Function, value: &[u8]) {
+    if let Some(last) = function.parameters.last() {
+        bytes.resize(last.offset, 0);
+        bytes.extend_from_slice(value);
+        bytes.resize(last.offset + last.size, 0);
+    }
+}
+
+fn narrow_offset(offset: [usize; 3]) -> Result<[[u8; 4]; 3]> {
+    let fits = offset.iter().all(|&start| u32::try_from(start).is_ok());
+    ensure!(
+        fits,
+        OffsetLimit,
+        "the global offset {offset:?} passes the limit of {} for native kernels",
+        u32::MAX
+    );
+    Ok(offset.map(|start| (start as u32).to_le_bytes()))
+}
+
+#[inline]
+fn plan_spirv(
+    description: &jit::Description,
+    function: &Function,
+    device: &Description,
+    range: &Range,
+    memory: &jit::Memory,
+) -> Result<jit::Launch> {
+    let wide = |lengths: [usize; 3]| lengths.map(|length| length as u64);
+    let narrow = |lengths: [usize; 3]| lengths.map(|length| length as u32);
+    let range = jit::NdRange {
+        offset: wide(range.offset),
+        size: wide(range.size),
+        group_size: range.group_size.map(wide),
+    };
+    let limits = jit::Limits {
+        group_count: narrow(device.compute.max_grid),
+        items: [device.compute.max_range as u64; 3],
+        group_extent: narrow(device.compute.max_group_extent),
+        largest_group: function.max_group_size as u32,
+        preferred_group: PREFERRED_GROUP_SIZE.min(function.max_group_size) as u32,
+    };
+    description.launch(&range, &limits, memory).map_err(|cause| match cause {
+        jit::LaunchError::GroupExtent { .. } => error!(GroupExtentLimit, "{cause}"),
+        jit::LaunchError::Range { .. } => error!(GridLimit, "{cause}"),
+        _ => error!(InvalidGroupSize, "{cause}"),
+    })
+}

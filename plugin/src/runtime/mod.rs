@@ -1,0 +1,43 @@
+//! Every check and every policy, once, in safe Rust. It knows no ABI and no vendor.
+//!
+//! # Lock order
+//! A thread takes locks only down this list:
+//!
+//! 1. a queue's state
+//! 2. a storage's residency, in address order
+//! 3. the allocator
+//! 4. the scheduler
+//! 5. a clock, a thread's lanes, or the leased streams
+//! 6. the list of a context's streams
+//! 7. a stream
+//! 8. a session's resources
+//!
+//! Other locks guard one field, and nothing is called while they are held.
+
+#![forbid(unsafe_code)]
+
+mod context;
+mod device;
+mod event;
+pub mod instance;
+mod kernel;
+mod memory;
+mod platform;
+mod pool;
+mod program;
+mod queue;
+mod sampler;
+mod scheduler;
+mod session;
+mod stream;
+pub mod thread;
+
+pub use context::Context;
+pub use device::Device;
+pub use event::{CommandKind, Event, Status};
+pub use kernel::{Argument, Kernel, Range};
+pub use memory::*;
+pub use platform::{Label, Platform};
+pub use program::{Metadata, Program, Stage};
+pub use queue::{Endpoint, Pitches, Queue, QueueProperties, StreamChoice, Submission, Target};
+pub use sampler::Sampler;

@@ -1,0 +1,240 @@
+//! The way of every command: straight to a stream if it can go, and otherwise to the scheduler.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::order::Role;
+use super::staging::Transfer;
+use super::{Queue, Route, State};
+use crate::backend::{Copy, Driver, Fill, Hint, Launch, StreamHandle};
+use crate::error::Result;
+use crate::handle::RefList;
+use crate::process;
+use crate::runtime::event::{Outcome, Timing};
+use crate::runtime::memory::{Claim, Use};
+use crate::runtime::scheduler::{Job, Task};
+use crate::runtime::stream::{Dependencies, Mark, Point, Stream};
+use crate::runtime::{CommandKind, Event};
+
+/// What every call that enqueues says, besides its work.
+pub struct Submission<'a> {
+    pub kind: CommandKind,
+    pub after: RefList<'a, Event>,
+    pub blocking: bool,
+    pub wants_event: bool,
+}
+
+/// One call to the driver. It owns nothing: memory and modules outlive all work submitted before
+/// their release.
+#[derive(Clone)]
+pub enum Step<'a> {
+    Launch(Launch<'a>),
+    Copy(Copy),
+    Fill(Fill<'a>),
+    Hint(Hint),
+}
+
+impl Step<'_> {
+    #[inline]
+    fn run(&self, driver: &dyn Driver, stream: StreamHandle) -> Result {
+        match self {
+            Self::Launch(launch) => return driver.launch(stream, launch),
+            Self::Copy(copy) => return driver.copy(stream, copy),
+            Self::Fill(fill) => return driver.fill(stream, fill),
+            Self::Hint(hint) => driver.hint(stream, hint),
+        }
+        Ok(())
+    }
+
+    fn to_static(&self) -> Step<'static> {
+        match self {
+            Self::Launch(launch) => {
+                Step::Launch(Launch { arguments: launch.arguments.to_vec().into(), ..*launch })
+            }
+            Self::Copy(copy) => Step::Copy(*copy),
+            Self::Fill(fill) => Step::Fill(fill.to_static()),
+            Self::Hint(hint) => Step::Hint(hint.clone()),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Command<'a> {
+    pub steps: &'a [Step<'a>],
+    /// Memory objects that may have to move to the queue's device first.
+    pub uses: &'a [Use],
+    pub role: Role,
+    pub mark: Mark,
+    /// Then its dependencies already include the queue's order as it was at submission.
+    pub was_held: bool,
+}
+
+impl Queue {
+    pub(in crate::runtime) fn enqueue(
+        self: &Arc<Self>,
+        steps: &[Step],
+        uses: &[Use],
+        submission: Submission,
+    ) -> Result<Option<Arc<Event>>> {
+        let submitted = self.properties.profiling.then(process::now);
+        let (mut after, mut blockers) = (Dependencies::default(), Vec::new());
+        for event in submission.after.iter() {
+            self.context.ensure_same(event.context(), "event")?;
+            // A failed event is a blocker too, so that the command fails in its turn.
+            if !matches!(event.add_to(&mut after), Some(Ok(()))) {
+                blockers.push(Arc::clone(&event));
+            }
+        }
+        let command = Command {
+            steps,
+            uses,
+            role: self.role(&submission),
+            mark: self.mark(&submission),
+            was_held: false,
+        };
+
+        let mut state = self.state.lock();
+        state.order.add_held(command.role, &mut blockers);
+        let transfer = self.plan_transfer(&state, steps);
+        if transfer.is_some() || !blockers.is_empty() {
+            let held = Held { blockers, after, transfer, submitted };
+            let (event, caller_drives) = self.hold(&mut state, command, held, &submission)?;
+            drop(state);
+            if submission.blocking {
+                event.wait()?;
+            } else if caller_drives {
+                event.resolved();
+            }
+            return Ok(submission.wants_event.then_some(event));
+        }
+
+        let (point, timing) = self.issue(&mut state, command, after)?;
+        let awaited = submission.blocking.then(|| point.clone());
+        let mut event = None;
+        if submission.wants_event {
+            let create = || Ok(Event::new(&self.context, Arc::downgrade(self), submission.kind));
+            let pooled = state.events.acquire(create)?;
+            let unique = Arc::get_mut(pooled).expect("only the pool holds it");
+            unique.reuse(submission.kind, submitted, Outcome::OnStream(point, timing));
+            event = Some(Arc::clone(pooled));
+        }
+        drop(state);
+        awaited.map_or(Ok(()), |point| point.wait())?;
+        Ok(event)
+    }
+
+    fn role(&self, submission: &Submission) -> Role {
+        if !self.properties.out_of_order {
+            return Role { follows_all: true, is_barrier: false };
+        }
+        let only_orders = matches!(submission.kind, CommandKind::Marker | CommandKind::Barrier);
+        Role {
+            follows_all: only_orders && submission.after.is_empty(),
+            is_barrier: submission.kind == CommandKind::Barrier,
+        }
+    }
+
+    /// Whatever may be waited for gets its own marker, so that the wait covers no later work.
+    fn mark(&self, submission: &Submission) -> Mark {
+        if submission.wants_event && self.properties.profiling {
+            Mark::Timed
+        } else if submission.wants_event || submission.blocking || submission.kind == CommandKind::Barrier {
+            Mark::End
+        } else {
+            Mark::Lazy
+        }
+    }
+
+    /// Puts a command on a stream.
+    #[inline]
+    pub(super) fn issue(
+        &self,
+        state: &mut State,
+        command: Command,
+        mut after: Dependencies,
+    ) -> Result<(Point, Option<Timing>)> {
+        let stream = self.stream_for(&after)?;
+        if !command.was_held {
+            state.order.add_issued(command.role, Some(&stream), &mut after);
+        }
+        if command.role.follows_all && matches!(self.route, Route::Lanes(_)) {
+            state.add_native_work(&mut after)?;
+        }
+        if command.mark == Mark::Timed && !state.anchor.as_ref().is_some_and(|a| a.is_fresh(process::now())) {
+            let opened = self.context.open(self.device)?;
+            state.anchor = Some(opened.clock.anchor(&opened.streams)?);
+        }
+
+        let mut claim = Claim::bring(command.uses, self.device, &stream, &mut after)?;
+        let work =
+            |driver: &dyn Driver, handle| command.steps.iter().try_for_each(|step| step.run(driver, handle));
+        let submitted = stream.submit(&after, command.mark, work)?;
+        claim.note_use(&submitted.point);
+
+        let is_latest = !command.was_held || !self.properties.out_of_order;
+        state.order.note_issued(command.role, &submitted.point, is_latest);
+        let timing =
+            submitted.timed.and_then(|markers| Some(Timing { anchor: state.anchor.clone()?, markers }));
+        Ok((submitted.point, timing))
+    }
+
+    #[inline]
+    fn stream_for(&self, after: &Dependencies) -> Result<Cow<'_, Arc<Stream>>> {
+        Ok(match &self.route {
+            Route::Leased(lease) => Cow::Borrowed(lease.stream()),
+            Route::Adopted(stream) => Cow::Borrowed(stream),
+            Route::Lanes(set) => Cow::Owned(self.streams()?.lane(*set, after)?),
+        })
+    }
+
+    /// Hands a command to the scheduler. It gives the event, and whether the caller must run the command.
+    #[cold]
+    fn hold(
+        self: &Arc<Self>,
+        state: &mut State,
+        command: Command,
+        Held { blockers, mut after, transfer, submitted }: Held,
+        submission: &Submission,
+    ) -> Result<(Arc<Event>, bool)> {
+        state.order.add_issued(command.role, None, &mut after);
+        let needs_completion = transfer.is_some_and(|transfer| transfer.blocks_on_dependencies());
+        let is_quick = blockers.is_empty()
+            && transfer.is_some_and(|transfer| transfer.is_small())
+            && (!needs_completion || submission.blocking || after.poll()?);
+        let caller_drives = submission.blocking || is_quick;
+
+        let scheduler = &self.context.scheduler;
+        let ticket = scheduler.next_ticket();
+        let event = Event::new(&self.context, Arc::downgrade(self), submission.kind)
+            .held(ticket, submitted, &blockers);
+        let steps: Vec<_> = command.steps.iter().map(Step::to_static).collect();
+        let (queue, uses, role, mark) = (Arc::clone(self), command.uses.to_vec(), command.role, command.mark);
+        let run = move |after: Result<Dependencies>| {
+            let command = Command { steps: &steps, uses: &uses, role, mark, was_held: true };
+            queue.run_held(command, transfer, after?)
+        };
+        let job = Job::Command(Arc::clone(&event), Box::new(run));
+        scheduler
+            .hold(Task { ticket, blockers, after, needs_completion, failure: None, job }, caller_drives)?;
+        state.order.note_held(role, &event);
+        Ok((event, caller_drives))
+    }
+
+    fn run_held(&self, command: Command, transfer: Option<Transfer>, after: Dependencies) -> Result<Outcome> {
+        let outcome = match transfer {
+            Some(transfer) => transfer.run(self, command, after),
+            None => self
+                .issue(&mut self.state.lock(), command, after)
+                .map(|(p, timing)| Outcome::OnStream(p, timing)),
+        };
+        outcome.inspect_err(|cause| self.state.lock().failure = Some(cause.clone()))
+    }
+}
+
+/// What a command has gathered by the time it turns out that it must be held.
+struct Held {
+    blockers: Vec<Arc<Event>>,
+    after: Dependencies,
+    transfer: Option<Transfer>,
+    submitted: Option<u64>,
+}

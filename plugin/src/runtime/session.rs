@@ -1,0 +1,69 @@
+//! An open driver, and the ownership of what is made in it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tracing::Level;
+
+use crate::backend::{Address, DRIVER_LOG, Driver, MemoryKind, Resource, Traced};
+use crate::process;
+
+pub struct Session {
+    driver: Box<dyn Driver>,
+    /// Listed so that teardown can destroy what the program never released. `None` once closed.
+    resources: Mutex<Option<BTreeSet<Resource>>>,
+}
+
+impl Session {
+    pub fn new(driver: Box<dyn Driver>) -> Arc<Self> {
+        let is_traced = tracing::enabled!(target: DRIVER_LOG, Level::TRACE);
+        let driver = if is_traced { Box::new(Traced(driver)) } else { driver };
+        Arc::new(Self { driver, resources: Mutex::new(Some(BTreeSet::new())) })
+    }
+
+    pub fn driver(&self) -> &dyn Driver {
+        &*self.driver
+    }
+
+    pub fn own(self: &Arc<Self>, resource: Resource) -> Owned {
+        if let Some(resources) = &mut *self.resources.lock() {
+            resources.insert(resource);
+        }
+        Owned { session: Arc::clone(self), resource }
+    }
+
+    pub fn owns_memory(&self, kind: MemoryKind, address: Address) -> bool {
+        self.resources.lock().as_ref().is_some_and(|alive| alive.contains(&Resource::Memory(kind, address)))
+    }
+
+    pub fn close(&self) {
+        let Some(resources) = self.resources.lock().take() else { return };
+        resources.into_iter().for_each(|resource| self.driver.destroy(resource));
+        self.driver.close();
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        if !process::is_forked() {
+            self.close();
+        }
+    }
+}
+
+/// Destroys a resource when dropped, unless teardown did.
+pub struct Owned {
+    session: Arc<Session>,
+    resource: Resource,
+}
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        let was_alive = !process::is_forked()
+            && self.session.resources.lock().as_mut().is_some_and(|alive| alive.remove(&self.resource));
+        if was_alive {
+            self.session.driver.destroy(self.resource);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Turns the time between markers into the host's monotonic time.
+//!
+//! Drivers give elapsed time as a 32-bit float, which steps by 250 µs after an hour. So each command
+//! is measured from an anchor that is about a second old at most.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::{Dependencies, Mark, Marker, Streams};
+use crate::backend::{Priority, StreamKind};
+use crate::error::Result;
+use crate::process::now;
+
+const ANCHOR_LIFE_NS: u64 = 1_000_000_000;
+
+/// Up to here, a float of milliseconds steps by less than a microsecond.
+const PRECISE_SPAN_NS: i64 = 8_000_000_000;
+
+/// An idle stream can sit behind a long kernel in a hardware queue, and submission must not wait for it.
+const ANCHOR_PATIENCE_NS: u64 = 5_000_000;
+
+#[derive(Default)]
+pub struct Clock(Mutex<Option<Arc<Anchor>>>);
+
+/// A marker whose time on the host's clock is known.
+pub struct Anchor {
+    marker: Arc<Marker>,
+    time: u64,
+}
+
+impl Clock {
+    pub fn anchor(&self, streams: &Streams) -> Result<Arc<Anchor>> {
+        let previous = self.0.lock().clone();
+        if let Some(anchor) = previous.as_ref().filter(|anchor| anchor.is_fresh(now())) {
+            return Ok(Arc::clone(anchor));
+        }
+        let lease = streams.lease(StreamKind::Independent(Priority::High))?;
+        let earliest = now();
+        let submitted = lease.stream().submit(&Dependencies::default(), Mark::Timed, |_, _| Ok(()))?;
+        let [_, marker] = submitted.timed.expect("the command is timed");
+        while !submitted.point.poll()? && now() - earliest < ANCHOR_PATIENCE_NS {
+            std::thread::yield_now();
+        }
+        let latest = now();
+
+        // Continue the previous anchor's line where the host's readings allow, so that times do not jump.
+        let continued = previous.and_then(|previous| previous.time_of(&marker).ok());
+        let anchor =
+            Arc::new(Anchor { marker, time: continued.map_or(latest, |t| t.clamp(earliest, latest)) });
+        *self.0.lock() = Some(Arc::clone(&anchor));
+        Ok(anchor)
+    }
+}
+
+impl Anchor {
+    pub fn is_fresh(&self, now: u64) -> bool {
+        now < self.time + ANCHOR_LIFE_NS
+    }
+
+    fn time_of(&self, marker: &Marker) -> Result<u64> {
+        Ok(self.time.saturating_add_signed(marker.nanoseconds_since(&self.marker)?))
+    }
+
+    /// The start and the end of a finished command, neither before `submitted`.
+    pub fn span(&self, submitted: u64, [start, end]: &[Arc<Marker>; 2]) -> Result<[u64; 2]> {
+        self.marker.wait()?;
+        let started = self.time_of(start)?;
+        // From the anchor, one command's end and the next one's start round alike and keep their order.
+        let duration = match end.nanoseconds_since(&self.marker)? {
+            since_anchor if since_anchor < PRECISE_SPAN_NS => {
+                self.time.saturating_add_signed(since_anchor).saturating_sub(started)
+            }
+            _ => end.nanoseconds_since(start)?.max(0) as u64,
+        };
+        let started = started.max(submitted);
+        Ok([started, started + duration])
+    }
+}

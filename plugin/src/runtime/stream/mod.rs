@@ -1,0 +1,225 @@
+//! Streams, whose progress is a rising number. A command is a [`Point`]: a stream and its number.
+//! The driver is asked only when comparing numbers gives no answer.
+
+mod clock;
+mod point;
+mod supply;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+
+pub use clock::{Anchor, Clock};
+use parking_lot::Mutex;
+pub use point::{Dependencies, Marker, Point};
+pub use supply::{LaneSet, Lease, StreamList, Streams};
+
+use super::pool::Pool;
+use super::session::{Owned, Session};
+use super::thread;
+use crate::backend::{Driver, StreamHandle, StreamKind};
+use crate::error::Result;
+
+/// A program that never waits would never free a marker, so each this many marks the stream polls.
+const MARKS_PER_POLL: usize = 64;
+
+pub struct Stream {
+    state: Mutex<State>,
+    submitted: AtomicU64,
+    completed: AtomicU64,
+    /// How many queues share this stream with native code, whose work has no numbers.
+    exposures: AtomicUsize,
+    /// `None` for a stream that the program made.
+    kind: Option<StreamKind>,
+    handle: StreamHandle,
+    session: Arc<Session>,
+    _owned: Option<Owned>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Markers recorded after these commands, oldest first.
+    marks: VecDeque<(u64, Arc<Marker>)>,
+    plain_markers: Pool<Marker>,
+    timed_markers: Pool<Marker>,
+    /// The last thread to submit to a per-thread stream.
+    thread: u64,
+}
+
+/// What is recorded around a command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    /// Nothing. Whoever needs the command's end records a marker then, behind any later work.
+    Lazy,
+    End,
+    Timed,
+}
+
+pub struct Submitted {
+    pub point: Point,
+    /// The start and the end, for [`Mark::Timed`].
+    pub timed: Option<[Arc<Marker>; 2]>,
+}
+
+impl Stream {
+    fn new(
+        session: &Arc<Session>,
+        handle: StreamHandle,
+        kind: Option<StreamKind>,
+        owned: Option<Owned>,
+    ) -> Self {
+        Self {
+            state: Mutex::default(),
+            submitted: 0.into(),
+            completed: 0.into(),
+            exposures: 0.into(),
+            kind,
+            handle,
+            session: Arc::clone(session),
+            _owned: owned,
+        }
+    }
+
+    pub fn handle(&self) -> StreamHandle {
+        self.handle
+    }
+
+    /// Queues `work` behind the stream's earlier work and behind `after`, without waiting for either.
+    pub fn submit(
+        self: &Arc<Self>,
+        after: &Dependencies,
+        mut mark: Mark,
+        work: impl FnOnce(&dyn Driver, StreamHandle) -> Result,
+    ) -> Result<Submitted> {
+        let driver = self.session.driver();
+        // Before our own lock is taken, since this takes those of other streams.
+        after.order(self)?;
+
+        let mut state = self.state.lock();
+        self.retire_marks(&mut state)?;
+        if self.is_per_thread() {
+            self.follow_last_thread(&mut state)?;
+            // No other thread can reach this stream to record a marker later.
+            mark = if mark == Mark::Lazy { Mark::End } else { mark };
+        }
+        let timed = mark == Mark::Timed;
+        let start = timed.then(|| self.record(&mut state, true)).transpose()?;
+        let worked = work(driver, self.handle);
+
+        // Even failed work is counted, since its first steps may be running.
+        let number = self.submitted.load(Ordering::Relaxed) + 1;
+        self.submitted.store(number, Ordering::Release);
+        worked?;
+        let mut ends = None;
+        if mark != Mark::Lazy {
+            let end = self.record(&mut state, timed)?;
+            ends = start.map(|start| [start, Arc::clone(&end)]);
+            state.marks.push_back((number, end));
+        }
+        Ok(Submitted { point: Point::new(self, number), timed: ends })
+    }
+
+    /// A point behind everything on the stream, native work included.
+    pub fn checkpoint(self: &Arc<Self>) -> Result<Point> {
+        Ok(self.submit(&Dependencies::default(), Mark::Lazy, |_, _| Ok(()))?.point)
+    }
+
+    /// Notes that native code may submit here, until the result is dropped.
+    pub fn expose(self: &Arc<Self>) -> Exposure {
+        self.exposures.fetch_add(1, Ordering::Relaxed);
+        Exposure(Arc::clone(self))
+    }
+
+    fn is_per_thread(&self) -> bool {
+        self.kind == Some(StreamKind::PerThread)
+    }
+
+    fn last_point(self: &Arc<Self>) -> Point {
+        Point::new(self, self.submitted.load(Ordering::Acquire))
+    }
+
+    /// Whether all work is known to be done. It does not ask the driver.
+    fn is_idle(&self) -> bool {
+        self.has_completed(self.submitted.load(Ordering::Acquire))
+    }
+
+    fn poll_idle(self: &Arc<Self>) -> bool {
+        self.last_point().poll().unwrap_or(false)
+    }
+
+    fn has_completed(&self, number: u64) -> bool {
+        self.completed.load(Ordering::Acquire) >= number
+    }
+
+    fn complete(&self, number: u64) {
+        self.completed.fetch_max(number, Ordering::Release);
+    }
+
+    fn record(&self, state: &mut State, timed: bool) -> Result<Arc<Marker>> {
+        let pool = if timed { &mut state.timed_markers } else { &mut state.plain_markers };
+        let marker = pool.acquire(|| Marker::create(&self.session, timed))?;
+        self.session.driver().record(self.handle, marker.handle())?;
+        Ok(Arc::clone(marker))
+    }
+
+    /// The first mark at or after a command, or `None` if the command is known to be complete.
+    fn mark_for(&self, number: u64) -> Result<Option<(u64, Arc<Marker>)>> {
+        if self.has_completed(number) {
+            return Ok(None);
+        }
+        let mut state = self.state.lock();
+        if self.has_completed(number) {
+            return Ok(None);
+        }
+        let index = state.marks.partition_point(|&(marked, _)| marked < number);
+        if index == state.marks.len() {
+            let marker = self.record(&mut state, false)?;
+            state.marks.push_back((self.submitted.load(Ordering::Relaxed), marker));
+        }
+        Ok(Some(state.marks[index].clone()))
+    }
+
+    fn retire_marks(&self, state: &mut State) -> Result {
+        if state.marks.len() % MARKS_PER_POLL == MARKS_PER_POLL - 1 {
+            let (number, marker) = &state.marks[state.marks.len() / 2];
+            if !self.has_completed(*number) && marker.is_reached()? {
+                self.complete(*number);
+            }
+        }
+        while state.marks.front().is_some_and(|&(number, _)| self.has_completed(number)) {
+            state.marks.pop_front();
+        }
+        Ok(())
+    }
+
+    /// On a new thread the handle means another stream. Numbers must still complete in order.
+    fn follow_last_thread(&self, state: &mut State) -> Result {
+        let thread = thread::identity().serial;
+        match state.marks.back() {
+            Some((_, last)) if state.thread != thread => {
+                self.session.driver().order_after(self.handle, last.handle())?;
+            }
+            _ => {}
+        }
+        state.thread = thread;
+        Ok(())
+    }
+}
+
+/// See [`Stream::expose`].
+pub struct Exposure(Arc<Stream>);
+
+impl Exposure {
+    pub fn stream(&self) -> &Arc<Stream> {
+        &self.0
+    }
+}
+
+impl Drop for Exposure {
+    fn drop(&mut self) {
+        if !self.0.is_per_thread() {
+            self.0.checkpoint().ok();
+        }
+        self.0.exposures.fetch_sub(1, Ordering::Relaxed);
+    }
+}
