@@ -1,0 +1,7 @@
+//! Bodies that need no number of any ABI, and so serve each that has the same order of arguments.
+
+mod commands;
+mod objects;
+
+pub use commands::*;
+pub use objects::*;

@@ -1,0 +1,136 @@
+//! Calls that make, keep, wait for or let go of an object.
+
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use crate::backend::NativeHandle;
+use crate::boundary::{Created, Out, Pointer, Raw, Released, ignore_stale, ignore_torn_down};
+use crate::error::{Result, ensure, error};
+use crate::handle::{Object, Ref, RefList};
+use crate::process;
+use crate::runtime::{Buffer, Context, Device, Event, Kernel, Memory, Platform, Program, Queue, instance};
+
+pub fn retain<T: Object>(object: Result<Ref<T>>) -> Result {
+    ignore_stale(object.map(|object| object.retain()))
+}
+
+pub fn release<T: Object>(object: Result<Released<T>>) -> Result {
+    ignore_stale(object.map(|Released(object)| drop(object)))
+}
+
+/// Retains or releases a device, which lives until teardown whatever its callers do.
+pub fn keep_device(device: Result<Ref<Device>>) -> Result {
+    ignore_stale(device.map(drop))
+}
+
+/// The device's and the host's time, which are one clock.
+pub fn read_clocks(_: Ref<Device>, device_time: Option<Out<u64>>, host_time: Option<Out<u64>>) -> Result {
+    let now = process::now();
+    [device_time, host_time].iter().flatten().for_each(|time| time.set(now));
+    Ok(())
+}
+
+/// Kernels are optimised whatever level the front end was given.
+pub fn backend_option(_: Ref<Platform>, option: &str, answer: Out<*const std::ffi::c_char>) -> Result {
+    ensure!(
+        ["", "-O0", "-O1", "-O2", "-O3"].contains(&option),
+        InvalidValue,
+        "the option {option:?} is unknown"
+    );
+    answer.set(c"".as_ptr());
+    Ok(())
+}
+
+pub fn native_device(device: Ref<Device>, native: Out<NativeHandle>) -> Result {
+    device.native().map(|handle| native.set(handle))
+}
+
+pub fn device_from_native(
+    native: NativeHandle,
+    platform: Option<Ref<Platform>>,
+    device: Created<Device>,
+) -> Result {
+    let candidates = native_devices(platform)?;
+    let found = candidates.iter().find(|candidate| candidate.native().is_ok_and(|handle| handle == native));
+    device.lend(found.ok_or_else(|| error!(InvalidValue, "no device has the native handle {native}"))?)
+}
+
+/// The devices that have native handles, in one platform or in all.
+pub fn native_devices(platform: Option<Ref<Platform>>) -> Result<Vec<Arc<Device>>> {
+    let platforms = platform.map_or_else(instance::platforms, |platform| Ok(vec![Arc::clone(&platform)]))?;
+    let devices = || platforms.iter().flat_map(|platform| platform.devices());
+    let native: Vec<_> = devices().filter(|device| device.native().is_ok()).cloned().collect();
+    // With none, the first device says why.
+    devices().take(usize::from(native.is_empty())).try_for_each(|device| device.native().map(drop))?;
+    Ok(native)
+}
+
+pub fn native_context(context: Ref<Context>, native: Out<NativeHandle>) -> Result {
+    context.native().map(|handle| native.set(handle))
+}
+
+pub fn set_context_deleter(
+    context: Ref<Context>,
+    Raw(deleter): Raw<Option<unsafe extern "C" fn(*mut c_void)>>,
+    Pointer(data): Pointer,
+) -> Result {
+    let deleter = deleter.ok_or_else(|| error!(NullPointer, "the deleter is null"))?;
+    // SAFETY: the caller gave the function for this data, to be called once.
+    context.on_release(move || unsafe { deleter(data as _) });
+    Ok(())
+}
+
+pub fn finish(queue: Result<Ref<Queue>>) -> Result {
+    ignore_torn_down(queue.and_then(|queue| queue.finish()))
+}
+
+/// Work starts with no further call, so there is nothing to flush.
+pub fn flush(queue: Result<Ref<Queue>>) -> Result {
+    ignore_torn_down(queue.map(drop))
+}
+
+/// Waits for all, even if one fails.
+pub fn wait(events: Result<RefList<Event>>) -> Result {
+    ignore_torn_down(events.and_then(|events| {
+        ensure!(!events.is_empty(), InvalidValue, "there are no events to wait for");
+        events.iter().map(|event| event.wait()).fold(Ok(()), Result::and)
+    }))
+}
+
+pub fn native_event(event: Ref<Event>, native: Out<NativeHandle>) -> Result {
+    event.native().map(|handle| native.set(handle))
+}
+
+pub fn native_memory(memory: Ref<Memory>, device: Option<Ref<Device>>, native: Out<NativeHandle>) -> Result {
+    memory.native(device.as_ref().map(|device| &***device)).map(|handle| native.set(handle))
+}
+
+pub fn buffer_from_native(
+    native: NativeHandle,
+    context: Ref<Context>,
+    owned: bool,
+    buffer: Created<Memory>,
+) -> Result {
+    buffer.give(Buffer::from_native(&context, native, owned)?)
+}
+
+pub fn free_usm(context: Result<Ref<Context>>, Pointer(address): Pointer) -> Result {
+    ignore_stale(context.and_then(|context| context.free_usm(address)))
+}
+
+pub fn locate_global(
+    device: Ref<Device>,
+    program: Ref<Program>,
+    name: &str,
+    size: Option<Out<usize>>,
+    address: Out<*mut c_void>,
+) -> Result {
+    let (found, found_size) = program.global(&device, name)?;
+    size.inspect(|size| size.set(found_size));
+    address.set(found as _);
+    Ok(())
+}
+
+pub fn create_kernel(program: Ref<Program>, name: &str, kernel: Created<Kernel>) -> Result {
+    kernel.give(Kernel::new(&program, name)?)
+}

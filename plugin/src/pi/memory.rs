@@ -1,0 +1,186 @@
+//! Buffers and unified shared memory.
+
+use pi_abi::*;
+
+use crate::backend::{Advice, MemoryKind};
+pub use crate::boundary::calls::{
+    buffer_from_native as piextMemCreateWithNativeHandle, copy_buffer as piEnqueueMemBufferCopy,
+    copy_rectangle as piEnqueueMemBufferCopyRect, copy_usm as piextUSMEnqueueMemcpy,
+    copy_usm_rows as piextUSMEnqueueMemcpy2D, fill_buffer as piEnqueueMemBufferFill,
+    fill_usm_rows as piextUSMEnqueueFill2D, free_usm as piextUSMFree, map_buffer as piEnqueueMemBufferMap,
+    native_memory as piextMemGetNativeHandle, read_buffer as piEnqueueMemBufferRead,
+    read_rectangle as piEnqueueMemBufferReadRect, release as piMemRelease, retain as piMemRetain,
+    unmap as piEnqueueMemUnmap, write_buffer as piEnqueueMemBufferWrite,
+    write_rectangle as piEnqueueMemBufferWriteRect,
+};
+use crate::boundary::{Created, Enqueue, Ignored, Info, Out, Pointee, Pointer};
+use crate::error::{Result, ensure, error};
+use crate::handle::Ref;
+use crate::runtime::{Buffer, CommandKind, Context, Device, Event, HostMemory, Memory, Queue};
+
+/// The properties place memory on FPGAs.
+pub fn piMemBufferCreate(
+    context: Ref<Context>,
+    flags: pi_mem_flags,
+    size: usize,
+    host: Pointer,
+    buffer: Created<Memory>,
+    _properties: Ignored,
+) -> Result {
+    buffer.give(Buffer::create(&context, size, host_memory(flags, host)?)?)
+}
+
+pub fn piMemBufferPartition(
+    buffer: Ref<Memory>,
+    flags: pi_mem_flags,
+    kind: pi_buffer_create_type,
+    Pointee(region): Pointee<pi_buffer_region_struct>,
+    part: Created<Memory>,
+) -> Result {
+    ensure!(
+        flags < PI_MEM_FLAGS_HOST_PTR_USE,
+        UnknownEnumeration,
+        "{flags:#x} has bits that are not flags of a sub-buffer"
+    );
+    ensure!(
+        kind == PI_BUFFER_CREATE_TYPE_REGION,
+        UnknownEnumeration,
+        "{kind:#x} is not a kind of sub-buffer"
+    );
+    part.give(buffer.as_buffer()?.part(region.origin, region.size)?)
+}
+
+pub(super) fn host_memory(flags: pi_mem_flags, Pointer(address): Pointer) -> Result<HostMemory> {
+    ensure!(
+        flags < 2 * PI_MEM_FLAGS_HOST_PTR_COPY,
+        UnknownEnumeration,
+        "{flags:#x} has bits that are not flags of memory"
+    );
+    Ok(HostMemory {
+        address,
+        is_used: flags & PI_MEM_FLAGS_HOST_PTR_USE != 0,
+        is_copied: flags & PI_MEM_FLAGS_HOST_PTR_COPY != 0,
+    })
+}
+
+pub fn piMemGetInfo(memory: Ref<Memory>, query: pi_mem_info, info: Info) -> Result {
+    match query {
+        PI_MEM_CONTEXT => info.handle(&**memory.context()),
+        PI_MEM_SIZE => info.value(memory.size()),
+        _ => info.unknown(query),
+    }
+}
+
+pub fn piextUSMHostAlloc(
+    result: Out<*mut c_void>,
+    context: Ref<Context>,
+    _hints: Ignored,
+    size: usize,
+    alignment: usize,
+) -> Result {
+    result.set_address(context.allocate_usm(MemoryKind::Host, None, size, alignment))
+}
+
+pub fn piextUSMDeviceAlloc(
+    result: Out<*mut c_void>,
+    context: Ref<Context>,
+    device: Ref<Device>,
+    _hints: Ignored,
+    size: usize,
+    alignment: usize,
+) -> Result {
+    result.set_address(context.allocate_usm(MemoryKind::Device, Some(&device), size, alignment))
+}
+
+pub fn piextUSMSharedAlloc(
+    result: Out<*mut c_void>,
+    context: Ref<Context>,
+    device: Ref<Device>,
+    _hints: Ignored,
+    size: usize,
+    alignment: usize,
+) -> Result {
+    result.set_address(context.allocate_usm(MemoryKind::Shared, Some(&device), size, alignment))
+}
+
+pub fn piextUSMGetMemAllocInfo(
+    context: Ref<Context>,
+    Pointer(address): Pointer,
+    query: pi_mem_alloc_info,
+    info: Info,
+) -> Result {
+    let found = context.find_allocation(address);
+    let known = || found.ok_or_else(|| error!(InvalidValue, "{address:#x} is not in a USM allocation"));
+    match query {
+        PI_MEM_ALLOC_TYPE => info.value(match found.map(|found| found.kind) {
+            Some(MemoryKind::Host) => PI_MEM_TYPE_HOST,
+            Some(MemoryKind::Device) => PI_MEM_TYPE_DEVICE,
+            Some(MemoryKind::Shared) => PI_MEM_TYPE_SHARED,
+            None => PI_MEM_TYPE_UNKNOWN,
+        }),
+        PI_MEM_ALLOC_BASE_PTR => info.value(known()?.base),
+        PI_MEM_ALLOC_SIZE => info.value(known()?.size),
+        PI_MEM_ALLOC_DEVICE => info.optional_handle(context.device_of(&known()?)),
+        _ => info.unknown(query),
+    }
+}
+
+pub fn piextUSMEnqueueMemset(
+    queue: Ref<Queue>,
+    to: Pointer,
+    value: i32,
+    size: usize,
+    enqueue: Enqueue,
+) -> Result {
+    piextUSMEnqueueMemset2D(queue, to, size, value, size, 1, enqueue)
+}
+
+pub fn piextUSMEnqueueMemset2D(
+    queue: Ref<Queue>,
+    to: Pointer,
+    pitch: usize,
+    value: i32,
+    width: usize,
+    height: usize,
+    enqueue: Enqueue,
+) -> Result {
+    piextUSMEnqueueFill2D(queue, to, pitch, &[value as u8], width, height, enqueue)
+}
+
+pub fn piextUSMEnqueuePrefetch(
+    queue: Ref<Queue>,
+    memory: Pointer,
+    size: usize,
+    _flags: Ignored,
+    enqueue: Enqueue,
+) -> Result {
+    enqueue.submit(CommandKind::Hint, false, |submission| {
+        queue.hint(memory.0, size, vec![Advice::Prefetch], submission)
+    })
+}
+
+pub fn piextUSMEnqueueMemAdvise(
+    queue: Ref<Queue>,
+    memory: Pointer,
+    size: usize,
+    bits: pi_mem_advice,
+    event: Option<Created<Event>>,
+) -> Result {
+    // Each has a bit that sets it, and the next bit clears it.
+    let known = [
+        (PI_MEM_ADVICE_CUDA_SET_READ_MOSTLY, Advice::ReadMostly as fn(bool) -> Advice),
+        (PI_MEM_ADVICE_CUDA_SET_PREFERRED_LOCATION, Advice::PreferDevice),
+        (PI_MEM_ADVICE_CUDA_SET_ACCESSED_BY, Advice::AccessedByDevice),
+        (PI_MEM_ADVICE_CUDA_SET_PREFERRED_LOCATION_HOST, Advice::PreferHost),
+        (PI_MEM_ADVICE_CUDA_SET_ACCESSED_BY_HOST, Advice::AccessedByHost),
+        (PI_MEM_ADVICE_HIP_SET_COARSE_GRAINED, Advice::CoarseGrained),
+    ];
+    let is_named = |sets: pi_mem_advice| bits == PI_MEM_ADVICE_RESET || bits & (sets | sets << 1) != 0;
+    let advice = known
+        .iter()
+        .filter(|(sets, _)| is_named(*sets))
+        .map(|(sets, advice)| advice(bits & sets != 0))
+        .collect();
+    Enqueue::without_waits(event)
+        .submit(CommandKind::Hint, false, |submission| queue.hint(memory.0, size, advice, submission))
+}
