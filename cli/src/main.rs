@@ -4,6 +4,7 @@ mod pi;
 mod private_folder;
 mod run;
 mod sycl_runtime;
+mod ur;
 
 use std::process::ExitCode;
 

@@ -6,9 +6,8 @@
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -17,7 +16,7 @@ use anyhow::{Context, Result, ensure};
 use pi_abi::_PI_H_VERSION_STRING;
 use tempfile::NamedTempFile;
 
-use crate::private_folder;
+use crate::private_folder::{self, unless_present};
 use crate::sycl_runtime::SyclRuntime;
 
 pub const RUNTIME_MAJOR: u32 = 7;
@@ -81,7 +80,7 @@ fn link_missing(folder: &Path, toolkit: &Path, plugin: &Path) -> io::Result<()> 
     for name in wanted.difference(&present) {
         let is_ours = PLUGIN_NAMES.iter().any(|ours| name == ours);
         let target = if is_ours { plugin } else { &toolkit.join(name) };
-        unless_present(symlink(target, folder.join(name)))?;
+        private_folder::link(target, &folder.join(name))?;
     }
     Ok(())
 }
@@ -108,9 +107,4 @@ fn write_once(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     unless_present(file.persist_noclobber(path).map(drop).map_err(|failure| failure.error))
-}
-
-/// Another run may have just made the same file.
-fn unless_present(result: io::Result<()>) -> io::Result<()> {
-    result.or_else(|error| if error.kind() == ErrorKind::AlreadyExists { Ok(()) } else { Err(error) })
 }

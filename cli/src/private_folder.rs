@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::fs::{self, DirBuilder, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, io};
@@ -34,9 +35,21 @@ pub fn for_key(key: impl Hash) -> Result<PathBuf> {
     bail!("found no place for a private folder: set XDG_CACHE_HOME to a folder of yours{refusals}")
 }
 
+pub fn link(target: &Path, name: &Path) -> io::Result<()> {
+    unless_present(symlink(target, name))
+}
+
+/// Another run may have just made the same file.
+pub fn unless_present(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|error| if error.kind() == ErrorKind::AlreadyExists { Ok(()) } else { Err(error) })
+}
+
 fn open(root: &Path, name: &str) -> Result<PathBuf> {
-    let is_special = |byte| b" :$".contains(byte);
-    ensure!(!root.as_os_str().as_bytes().iter().any(is_special), "the loader misreads a space, `:` or `$`");
+    let is_special = |byte| b" :$,;'\"".contains(byte);
+    ensure!(
+        !root.as_os_str().as_bytes().iter().any(is_special),
+        "loaders misread spaces, quotes and any of `:$,;`"
+    );
     make_private(root)?;
     ensure!(!statvfs(root)?.f_flag.contains(StatVfsMountFlags::NOEXEC), "it is mounted noexec");
     let folder = root.join(name);

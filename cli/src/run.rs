@@ -10,8 +10,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::pi;
 use crate::sycl_runtime::SyclRuntime;
+use crate::{pi, ur};
 
 const BACKENDS: [&str; 3] = ["cuda", "hip", "host"];
 
@@ -42,7 +42,7 @@ pub fn exec(options: &Options) -> Result<Infallible, Failure> {
         status,
         cause: cause.context(format!("cannot run {}", program.display())),
     };
-    // A mistyped name would otherwise be reported as a program with no SYCL runtime.
+    // A mistyped name comes before any other complaint.
     if which::which(program).is_err() && !program.exists() {
         return Err(not_started(127, anyhow!("no such command")));
     }
@@ -58,15 +58,15 @@ fn prepare(options: &Options) -> Result<Command> {
     }
 
     let plugin = find_plugin()?;
-    let runtime = SyclRuntime::used_by(&options.command)?;
-    match runtime.major {
-        pi::RUNTIME_MAJOR => pi::load_plugin(&mut command, &runtime, &plugin)?,
-        newer if newer > pi::RUNTIME_MAJOR => bail!(
-            "{} is DPC++ 2025 or later, whose Unified Runtime Syclone does not serve: use {}",
-            runtime.library.display(),
-            pi::RELEASE
-        ),
-        _ => bail!("{} is too old for Syclone: use {}", runtime.library.display(), pi::RELEASE),
+    ur::load_plugin(&mut command, &plugin)?;
+    match SyclRuntime::used_by(&options.command)? {
+        Some(runtime) if runtime.major == pi::RUNTIME_MAJOR => {
+            pi::load_plugin(&mut command, &runtime, &plugin)?
+        }
+        Some(runtime) if runtime.major < pi::RUNTIME_MAJOR => {
+            bail!("{} is too old for Syclone: use {} or later", runtime.library.display(), pi::RELEASE)
+        }
+        _ => {}
     }
     Ok(command)
 }

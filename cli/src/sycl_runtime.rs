@@ -22,15 +22,13 @@ pub struct SyclRuntime {
 impl SyclRuntime {
     /// The runtime of the first word that names a SYCL program, which sees through wrappers such as
     /// `mpirun`. For scripts, and programs that load it late, the first on the library path.
-    pub fn used_by(command: &[OsString]) -> Result<Self> {
+    pub fn used_by(command: &[OsString]) -> Result<Option<Self>> {
         for program in command.iter().filter_map(|word| elf_file(word)) {
             if let Some(runtime) = Self::linked_by(&program)? {
-                return Ok(runtime);
+                return Ok(Some(runtime));
             }
         }
-        Self::on_library_path()?.with_context(|| {
-            format!("found no SYCL runtime (libsycl.so) that {} links to: {ADVICE}", command[0].display())
-        })
+        Self::on_library_path()
     }
 
     /// Asks the system's loader, since only it knows its whole search order.

@@ -77,6 +77,12 @@ impl Machine {
     fn private_root(&self) -> PathBuf {
         self.home.join(format!(".cache/syclone-run-{}", rustix::process::geteuid().as_raw()))
     }
+
+    fn pi_folders(&self) -> Vec<PathBuf> {
+        let mut folders = entries(&self.private_root());
+        folders.retain(|folder| folder.join("libpi_cuda.so").is_symlink());
+        folders
+    }
 }
 
 #[track_caller]
@@ -180,7 +186,7 @@ fn concurrent_runs_share_one_folder() {
             scope.spawn(|| assert_eq!(succeeds(&mut machine.run(&["./program"])), LOADED));
         }
     });
-    let [folder] = &entries(&machine.private_root())[..] else { panic!("expected one folder") };
+    let [folder] = &machine.pi_folders()[..] else { panic!("expected one folder") };
     assert_eq!(entries(folder).len(), 5, "{:?}", entries(folder));
 }
 
@@ -189,7 +195,7 @@ fn follows_changes_to_the_plugin_the_toolkit_and_its_own_folder() {
     let machine = Machine::new();
     let listing = || succeeds(&mut machine.run(&["./program"]));
     assert_eq!(listing(), LOADED);
-    let folder = &entries(&machine.private_root())[0];
+    let folder = &machine.pi_folders()[0];
     for file in entries(folder) {
         fs::remove_file(file).unwrap();
         assert_eq!(listing(), LOADED);
@@ -199,7 +205,7 @@ fn follows_changes_to_the_plugin_the_toolkit_and_its_own_folder() {
     fails(&mut machine.run(&["./program"]), 125, "bin/../lib/libsyclone.so");
     machine.write("bin/libsyclone.so", "rebuilt");
     assert_eq!(listing(), LOADED.replace("syclone", "rebuilt"));
-    assert_eq!(entries(&machine.private_root()).len(), 1);
+    assert_eq!(machine.pi_folders().len(), 1);
     fs::rename(machine.home.join("bin/libsyclone.so"), machine.home.join("lib/libsyclone.so")).unwrap();
     assert_eq!(listing(), LOADED.replace("syclone", "rebuilt"));
 
@@ -228,7 +234,7 @@ fn removes_folders_that_are_long_idle() {
         File::open(folder(days)).unwrap().set_modified(used).unwrap();
     }
     assert_eq!(succeeds(&mut machine.run(&["./program"])), LOADED);
-    assert_eq!(Vec::from_iter((10..30).filter(|&days| folder(days).exists())), Vec::from_iter(10..17));
+    assert_eq!(Vec::from_iter((10..30).filter(|&days| folder(days).exists())), Vec::from_iter(10..16));
 }
 
 #[test]
@@ -236,11 +242,25 @@ fn says_why_a_command_cannot_run() {
     let machine = Machine::new();
     fails(&mut machine.run(&["no-such-program"]), 127, "cannot run no-such-program");
     fails(machine.run(&["./source.c"]).env("LD_LIBRARY_PATH", "lib"), 126, "Permission denied");
-    fails(&mut machine.run(&["true"]), 125, "found no SYCL runtime");
     machine.link("lost", MAIN, "lib/libsycl.so.7");
     fails(&mut machine.run(&["./lost"]), 125, "needs libsycl.so.7");
     machine.toolkit("old", 6, "12.27", "intel");
     fails(machine.run(&["true"]).env("LD_LIBRARY_PATH", "old:lib"), 125, "too old");
+}
+
+#[test]
+fn offers_the_plugin_to_unified_runtime_before_the_users_adapters() {
+    let machine = Machine::new();
+    let setting = |name: &str, value: &str| {
+        let list = succeeds(machine.run(&["printenv", name]).env(name, value));
+        list.trim_end().split(',').map(PathBuf::from).collect::<Vec<_>>()
+    };
+    let folders = setting("UR_ADAPTERS_SEARCH_PATH", "/theirs");
+    assert_eq!(fs::read(folders[0].join("libur_adapter_hip.so.0")).unwrap(), b"syclone");
+    assert_eq!(folders[1..], [Path::new("/theirs")]);
+    assert_eq!(setting("UR_ADAPTERS_SEARCH_PATH", ""), folders[..1]);
+    let files = setting("UR_ADAPTERS_FORCE_LOAD", "/theirs.so");
+    assert_eq!(files, [folders[0].join("libur_adapter_cuda.so.0"), "/theirs.so".into()]);
 }
 
 fn toolchain(path: &str) -> String {
@@ -264,10 +284,4 @@ fn dpcpp_2024_opens_the_plugin_under_every_selector() {
     assert_eq!(cpus(Some("opencl:*")), 2);
     assert_eq!(cpus(Some("opencl:cpu;")), 2);
     assert_eq!(cpus(Some("cuda:*")), 0);
-}
-
-#[test]
-#[ignore = "needs `scripts/toolchain dpcpp-2025`"]
-fn dpcpp_2025_is_refused_with_the_reason() {
-    fails(&mut Machine::new().run(&[&toolchain("dpcpp-2025/bin/sycl-ls")]), 125, "Unified Runtime");
 }
