@@ -7,7 +7,7 @@ pub use crate::boundary::calls::{
     wait as piEventsWait,
 };
 use crate::boundary::{Created, Info, Pointer, Raw};
-use crate::error::{Result, bail, ensure, error};
+use crate::error::{Result, bail, error};
 use crate::handle::{self, Ref};
 use crate::runtime::{CommandKind, Context, Event, Status};
 
@@ -24,13 +24,14 @@ pub fn piextEventCreateWithNativeHandle(
     event.give(Event::from_native(&context, native, owned)?)
 }
 
+/// PI has no call that makes a user event, so setting a new event back to submitted does.
 pub fn piEventSetStatus(event: Ref<Event>, status: pi_event_status) -> Result {
-    ensure!(
-        status <= PI_EVENT_COMPLETE,
-        InvalidValue,
-        "a user event can only be completed or failed, not set to {status}"
-    );
-    event.signal((status < 0).then_some(status))
+    match status {
+        PI_EVENT_SUBMITTED => event.reopen(),
+        PI_EVENT_COMPLETE => event.signal(None),
+        ..0 => event.signal(Some(status)),
+        _ => bail!(InvalidValue, "a user event cannot be given the status {status}"),
+    }
 }
 
 pub fn piEventSetCallback(

@@ -1,5 +1,6 @@
 //! Events: how far a command has come.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
 use once_cell::sync::OnceCell;
@@ -75,6 +76,8 @@ pub struct Event {
     ticket: Option<Ticket>,
     /// Whether the command may wait for a user event, and so for ever.
     awaits_user: bool,
+    /// A user event counts as complete until it is reopened.
+    is_dormant: AtomicBool,
     outcome: OnceLock<Outcome>,
     /// Keeps a marker that native code knows from being reused.
     native: OnceCell<Arc<Marker>>,
@@ -90,11 +93,13 @@ impl Event {
             submitted: None,
             ticket: None,
             awaits_user: kind == CommandKind::User,
+            is_dormant: (kind == CommandKind::User).into(),
             outcome: OnceLock::new(),
             native: OnceCell::new(),
         }
     }
 
+    /// An event with no command. It is complete unless [`Self::reopen`] is called.
     pub fn user(context: &Arc<Context>) -> Arc<Self> {
         Arc::new(Self::new(context, Weak::new(), CommandKind::User))
     }
@@ -153,8 +158,14 @@ impl Event {
         self.awaits_user
     }
 
+    #[inline]
+    fn outcome(&self) -> Option<&Outcome> {
+        static DORMANT: Outcome = Outcome::Done([0; 2]);
+        self.outcome.get().or_else(|| self.is_dormant.load(Ordering::Relaxed).then_some(&DORMANT))
+    }
+
     pub(super) fn is_resolved(&self) -> bool {
-        self.outcome.get().is_some()
+        self.outcome().is_some()
     }
 
     /// Only the scheduler calls this, which has work to release.
@@ -165,7 +176,7 @@ impl Event {
     /// Adds the command to `after`, or gives `None` while it is held on the host.
     #[inline]
     pub(super) fn add_to(&self, after: &mut Dependencies) -> Option<Result> {
-        match self.outcome.get()? {
+        match self.outcome()? {
             Outcome::OnStream(point, _) => after.add(point),
             Outcome::Native(marker) => after.add_marker(marker),
             Outcome::Done(_) => {}
@@ -175,7 +186,7 @@ impl Event {
     }
 
     pub fn status(&self) -> Result<Status> {
-        let is_complete = match self.outcome.get() {
+        let is_complete = match self.outcome() {
             None => return Ok(Status::Submitted),
             Some(Outcome::Failed(_, code)) => return Ok(Status::Failed(*code)),
             Some(Outcome::Done(_)) => true,
@@ -199,7 +210,15 @@ impl Event {
         if !self.is_resolved() {
             self.context.scheduler.drive(self);
         }
-        self.outcome.get().expect("the scheduler resolved it")
+        self.outcome().expect("the scheduler resolved it")
+    }
+
+    /// Makes a new user event hold back what waits for it, until [`Self::signal`].
+    pub fn reopen(&self) -> Result {
+        ensure!(self.kind == CommandKind::User, InvalidObject(Event), "only a user event can be set");
+        ensure!(self.outcome.get().is_none(), InvalidOperation, "the event was set before");
+        self.is_dormant.store(false, Ordering::Relaxed);
+        Ok(())
     }
 
     /// Completes a user event, or fails it and all that waits for it with a negative code.

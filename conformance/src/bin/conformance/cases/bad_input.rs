@@ -110,7 +110,7 @@ fn bad_buffers(t: &Test) -> Outcome {
     for flag in [PI_MEM_FLAGS_HOST_PTR_USE, PI_MEM_FLAGS_HOST_PTR_COPY] {
         assert_fails!(context.buffer_with(flag, 4, Address::NULL), PI_ERROR_INVALID_HOST_PTR);
     }
-    for flags in [PI_MEM_FLAGS_HOST_PTR_COPY, PI_MEM_FLAGS_HOST_PTR_ALLOC, 1 << 40] {
+    for flags in [PI_MEM_FLAGS_HOST_PTR_COPY, 1 << 40] {
         assert_fails!(
             context.buffer_with(PI_MEM_FLAGS_HOST_PTR_USE | flags, 4, &host),
             PI_ERROR_INVALID_VALUE

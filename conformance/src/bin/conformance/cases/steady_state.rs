@@ -35,7 +35,10 @@ impl DriverCalls {
     }
 
     pub fn creations(&self) -> usize {
-        ["create_stream", "create_marker", "allocate"].iter().map(|operation| self.count(operation)).sum()
+        ["create_stream", "create_marker", "allocate", "load"]
+            .iter()
+            .map(|operation| self.count(operation))
+            .sum()
     }
 }
 

@@ -64,9 +64,8 @@ fn large_pageable_copies_arrive_whole(t: &Test) -> Outcome {
 }
 
 pub fn needs_2d(t: &Test, query: pi_context_info) -> Outcome {
-    let supported = t.context().info(query).flag()?;
-    assert!(supported || !t.is_syclone);
-    needs(supported, "the context has no 2D operations")
+    // Syclone has all of them, and hides one from DPC++, which would call it with the wrong units.
+    needs(t.is_syclone || t.context().info(query).flag()?, "the context has no 2D operations")
 }
 
 fn copies_in_2d_keep_the_gaps(t: &Test) -> Outcome {
