@@ -58,7 +58,6 @@ fn prepare(options: &Options) -> Result<Command> {
     }
 
     let plugin = find_plugin()?;
-    ur::load_plugin(&mut command, &plugin)?;
     match SyclRuntime::used_by(&options.command)? {
         Some(runtime) if runtime.major == pi::RUNTIME_MAJOR => {
             pi::load_plugin(&mut command, &runtime, &plugin)?
@@ -66,7 +65,7 @@ fn prepare(options: &Options) -> Result<Command> {
         Some(runtime) if runtime.major < pi::RUNTIME_MAJOR => {
             bail!("{} is too old for Syclone: use {} or later", runtime.library.display(), pi::RELEASE)
         }
-        _ => {}
+        _ => ur::load_plugin(&mut command, &plugin)?,
     }
     Ok(command)
 }

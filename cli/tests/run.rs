@@ -77,12 +77,6 @@ impl Machine {
     fn private_root(&self) -> PathBuf {
         self.home.join(format!(".cache/syclone-run-{}", rustix::process::geteuid().as_raw()))
     }
-
-    fn pi_folders(&self) -> Vec<PathBuf> {
-        let mut folders = entries(&self.private_root());
-        folders.retain(|folder| folder.join("libpi_cuda.so").is_symlink());
-        folders
-    }
 }
 
 #[track_caller]
@@ -186,7 +180,7 @@ fn concurrent_runs_share_one_folder() {
             scope.spawn(|| assert_eq!(succeeds(&mut machine.run(&["./program"])), LOADED));
         }
     });
-    let [folder] = &machine.pi_folders()[..] else { panic!("expected one folder") };
+    let [folder] = &entries(&machine.private_root())[..] else { panic!("expected one folder") };
     assert_eq!(entries(folder).len(), 5, "{:?}", entries(folder));
 }
 
@@ -195,7 +189,7 @@ fn follows_changes_to_the_plugin_the_toolkit_and_its_own_folder() {
     let machine = Machine::new();
     let listing = || succeeds(&mut machine.run(&["./program"]));
     assert_eq!(listing(), LOADED);
-    let folder = &machine.pi_folders()[0];
+    let folder = &entries(&machine.private_root())[0];
     for file in entries(folder) {
         fs::remove_file(file).unwrap();
         assert_eq!(listing(), LOADED);
@@ -205,7 +199,7 @@ fn follows_changes_to_the_plugin_the_toolkit_and_its_own_folder() {
     fails(&mut machine.run(&["./program"]), 125, "bin/../lib/libsyclone.so");
     machine.write("bin/libsyclone.so", "rebuilt");
     assert_eq!(listing(), LOADED.replace("syclone", "rebuilt"));
-    assert_eq!(machine.pi_folders().len(), 1);
+    assert_eq!(entries(&machine.private_root()).len(), 1);
     fs::rename(machine.home.join("bin/libsyclone.so"), machine.home.join("lib/libsyclone.so")).unwrap();
     assert_eq!(listing(), LOADED.replace("syclone", "rebuilt"));
 
@@ -234,7 +228,7 @@ fn removes_folders_that_are_long_idle() {
         File::open(folder(days)).unwrap().set_modified(used).unwrap();
     }
     assert_eq!(succeeds(&mut machine.run(&["./program"])), LOADED);
-    assert_eq!(Vec::from_iter((10..30).filter(|&days| folder(days).exists())), Vec::from_iter(10..16));
+    assert_eq!(Vec::from_iter((10..30).filter(|&days| folder(days).exists())), Vec::from_iter(10..17));
 }
 
 #[test]
