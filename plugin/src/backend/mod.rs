@@ -2,6 +2,7 @@
 //! the runtime has checked every argument, and keeps each handle alive while work uses it.
 
 mod description;
+mod gpu;
 mod host;
 mod types;
 
@@ -33,7 +34,8 @@ impl BackendKind {
     /// Lists at least one device, or says why there is none. It makes no context.
     pub fn discover(self, settings: &Settings) -> Result<Vec<Box<dyn Adapter>>> {
         match self {
-            Self::Cuda | Self::Hip => crate::error::bail!(Unsupported, "this build has no GPU backend"),
+            Self::Cuda => gpu::discover(&gpu::cuda::VENDOR),
+            Self::Hip => gpu::discover(&gpu::hip::VENDOR),
             Self::Host => Ok(host::discover(settings)),
         }
     }
