@@ -7,10 +7,12 @@
 //! 2. The [`runtime`] holds every check and every policy, once, in safe Rust.
 //! 3. A [`backend`] calls its driver. It decides nothing either.
 
+mod allowlist;
 mod backend;
 mod boundary;
 mod error;
 mod handle;
+mod log;
 mod pi;
 mod process;
 mod runtime;

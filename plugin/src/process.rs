@@ -58,6 +58,12 @@ pub fn now() -> u64 {
     time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
 }
 
+/// The kernel's number for the calling thread, as debuggers and profilers show it.
+pub fn thread_id() -> i32 {
+    // SAFETY: the call has no arguments and cannot fail.
+    unsafe { libc::syscall(libc::SYS_gettid) as i32 }
+}
+
 /// Marks a library as a copy of this one.
 #[unsafe(export_name = "syclone_version")]
 static VERSION: [u8; env!("CARGO_PKG_VERSION").len() + 1] =

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
 use crate::backend::BackendKind;
+use crate::log;
 
 const MAX_HOST_DEVICES: usize = 64;
 
@@ -49,8 +49,7 @@ pub fn get() -> Option<&'static Settings> {
         let read = |name: &str| std::env::var_os(name).map(|value| value.to_string_lossy().into_owned());
         let settings = Settings::parse(read).inspect_err(|mistake| complain(mistake)).ok()?;
         if let Some(filter) = settings.log.clone() {
-            let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_thread_ids(true);
-            tracing_subscriber::registry().with(lines).with(filter).try_init().ok();
+            log::start(filter);
         }
         Some(settings)
     });

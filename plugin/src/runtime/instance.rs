@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 use super::{Context, Platform, platform};
 use crate::error::Result;
-use crate::process;
+use crate::{allowlist, process};
 
 struct Instance {
     /// How often the plugin was initialised and not yet torn down: once for each of its file names.
@@ -24,6 +24,7 @@ pub fn attach() -> bool {
     }
     let mut instance = INSTANCE.lock();
     instance.users += 1;
+    allowlist::admit_our_devices();
     instance.users == 1
 }
 

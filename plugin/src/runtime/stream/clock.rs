@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::{Dependencies, Mark, Marker, Streams};
+use super::{Dependencies, Mark, Marker, Stream, Streams};
 use crate::backend::{Priority, StreamKind};
 use crate::error::Result;
 use crate::process::now;
@@ -19,6 +19,9 @@ const PRECISE_SPAN_NS: i64 = 8_000_000_000;
 
 /// An idle stream can sit behind a long kernel in a hardware queue, and submission must not wait for it.
 const ANCHOR_PATIENCE_NS: u64 = 5_000_000;
+
+/// A reading takes longer than this if its thread lost the core.
+const GOOD_READING_NS: u64 = 20_000;
 
 #[derive(Default)]
 pub struct Clock(Mutex<Option<Arc<Anchor>>>);
@@ -36,20 +39,50 @@ impl Clock {
             return Ok(Arc::clone(anchor));
         }
         let lease = streams.lease(StreamKind::Independent(Priority::High))?;
-        let earliest = now();
-        let submitted = lease.stream().submit(&Dependencies::default(), Mark::Timed, |_, _| Ok(()))?;
-        let [_, marker] = submitted.timed.expect("the command is timed");
-        while !submitted.point.poll()? && now() - earliest < ANCHOR_PATIENCE_NS {
-            std::thread::yield_now();
+        let started = now();
+        let mut reading = Reading::take(lease.stream(), started)?;
+        while reading.uncertainty() > GOOD_READING_NS && now() - started < ANCHOR_PATIENCE_NS {
+            let again = Reading::take(lease.stream(), started)?;
+            reading = std::cmp::min_by_key(reading, again, Reading::uncertainty);
         }
-        let latest = now();
 
-        // Continue the previous anchor's line where the host's readings allow, so that times do not jump.
+        // Continue the previous anchor's line where the reading allows, so that times do not jump.
+        // Otherwise err early, so that no command seems to end after the wait for it.
+        let Reading { marker, earliest, latest } = reading;
         let continued = previous.and_then(|previous| previous.time_of(&marker).ok());
-        let anchor =
-            Arc::new(Anchor { marker, time: continued.map_or(latest, |t| t.clamp(earliest, latest)) });
+        let time = continued.map_or(earliest, |time| time.clamp(earliest, latest));
+        let anchor = Arc::new(Anchor { marker, time });
         *self.0.lock() = Some(Arc::clone(&anchor));
         Ok(anchor)
+    }
+}
+
+/// A marker, and the host's times between which it was reached.
+struct Reading {
+    marker: Arc<Marker>,
+    earliest: u64,
+    latest: u64,
+}
+
+impl Reading {
+    fn take(stream: &Arc<Stream>, started: u64) -> Result<Self> {
+        let mut earliest = now();
+        let submitted = stream.submit(&Dependencies::default(), Mark::Timed, |_, _| Ok(()))?;
+        let [_, marker] = submitted.timed.expect("the command is timed");
+        loop {
+            let asked = now();
+            if submitted.point.poll()? {
+                return Ok(Self { marker, earliest, latest: now() });
+            } else if asked - started > ANCHOR_PATIENCE_NS {
+                return Ok(Self { marker, earliest: asked, latest: u64::MAX });
+            }
+            earliest = asked;
+            std::thread::yield_now();
+        }
+    }
+
+    fn uncertainty(&self) -> u64 {
+        self.latest - self.earliest
     }
 }
 
