@@ -33,7 +33,7 @@ require() {
 on_syclone_devices() {
   local folder=$1
   shift
-  SYCL_DEVICE_ALLOWLIST='PlatformName:{{.*Syclone.*}}' OCL_ICD_VENDORS=$folder "$folder/syclone" run "$@"
+  SYCL_DEVICE_ALLOWLIST='PlatformVersion:{{.*Syclone.*}}' OCL_ICD_VENDORS=$folder "$folder/syclone" run "$@"
 }
 
 # Succeeds where there is an NVIDIA GPU, and then puts NVRTC within the plugin's reach.

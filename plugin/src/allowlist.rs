@@ -7,7 +7,8 @@ use std::{env, fs};
 use crate::process;
 
 const VARIABLE: &str = "SYCL_DEVICE_ALLOWLIST";
-const OUR_DEVICES: &str = "PlatformName:{{Syclone.*}}";
+/// The runtime prints a warning for each use of the platform's name.
+const OUR_DEVICES: &str = "PlatformVersion:{{.*Syclone.*}}";
 
 /// Adds our devices to the toolkit's list, unless the user gave a list or a file of their own. The SYCL
 /// runtime reads the variable, which comes before the file, only after it has loaded its plugins.
@@ -40,7 +41,7 @@ mod tests {
     fn the_toolkits_list_is_kept_and_extended() {
         let configuration =
             "# SYCL_DEVICE_ALLOWLIST=old\r\nSYCL_DEVICE_ALLOWLIST=BackendName:cuda # GPUs\r\n";
-        assert_eq!(extended(configuration).unwrap(), "BackendName:cuda|PlatformName:{{Syclone.*}}");
+        assert_eq!(extended(configuration).unwrap(), "BackendName:cuda|PlatformVersion:{{.*Syclone.*}}");
         assert_eq!(extended("SYCL_CACHE_PERSISTENT=1\n"), None);
     }
 }

@@ -61,11 +61,12 @@ impl Platform {
     }
 
     pub fn version(&self) -> String {
-        match self.label {
+        let interface = match self.label {
             // DPC++ reads the OpenCL version to learn whether SPIR-V is accepted.
-            Label::OpenCl => format!("OpenCL 3.0 Syclone {}", env!("CARGO_PKG_VERSION")),
-            _ => self.devices[0].description().driver_version.clone(),
-        }
+            Label::OpenCl => "OpenCL 3.0",
+            _ => &self.devices[0].description().driver_version,
+        };
+        format!("{interface} Syclone {}", env!("CARGO_PKG_VERSION"))
     }
 }
 
