@@ -1,9 +1,9 @@
-//! From a SYCL range to a grid. `device/item.hpp` undoes the padding and folding that is done here.
+//! From a SYCL range to a grid. `device/*/entry.hpp` undo the padding and folding that is done here.
 
 use crate::kernel::{Description, to_bytes};
 use crate::limits;
 
-/// The size of `Launch` in `device/base.hpp`.
+/// The size of `Launch` in `device/item.hpp`.
 pub const HIDDEN_SIZE: usize = 104;
 
 /// Stacks start at a cache line.

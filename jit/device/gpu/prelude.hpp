@@ -1,0 +1,22 @@
+// How CUDA and HIP spell what C++ has no word for.
+
+#define METHOD __device__ inline __attribute__((always_inline))
+#define INLINE static METHOD
+#define FUNCTION static __device__ inline
+#define OUTLINE static __device__ __attribute__((noinline))
+#define CONSTANT static __device__ const
+#define RESTRICT __restrict__
+#define ASSUME(condition) __builtin_assume(condition)
+#define PRAGMA(words) _Pragma(#words)
+#define UNROLL(count) PRAGMA(unroll count)
+#define C_MATH(name) ::name
+
+#ifdef __clang__
+#define COPY_BYTES __builtin_memcpy
+#else
+#define COPY_BYTES memcpy
+#endif
+
+#define DIVISION_TRAPS false
+#define HAS_FMA true
+#define HAS_TEXTURES true

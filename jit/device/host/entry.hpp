@@ -1,0 +1,126 @@
+// Runs a range of work-groups on one thread. A `Kernel` has its `Arguments`, and `run` for one work-item.
+
+// Fills in which group this is, and says whether it is one at all: a folded grid may have a few more.
+INLINE bool enter_group(Item &item, u64 number) {
+  const u64 *const groups = item.launch->groups;
+  const u64 row = number / groups[0], layer = row / groups[1];
+  item.group_id[0] = number % groups[0];
+  item.group_id[1] = row % groups[1];
+  item.group_id[2] = layer;
+  return layer < groups[2];
+}
+
+INLINE u64 group_start(const Item &item, u32 d) { return u64(item.group_id[d]) * item.group_size[d]; }
+
+INLINE void place(Item &item, u32 d, u32 local_id) {
+  item.local_id[d] = local_id;
+  item.global_id[d] = item.launch->offset[d] + group_start(item, d) + local_id;
+}
+
+#if USES_WAITS
+
+// What a group's fibers start from.
+struct Origin {
+  const Item *group;
+  const void *arguments;
+};
+
+template <class Kernel>
+static void run_fiber(u32 fiber, const void *from) {
+  const Origin &origin = *(const Origin *)from;
+  Item item = *origin.group;
+  for (u32 d = 0; d < 3; ++d) {
+    item.group_size[d] = known_group_size(d, item.group_size[d]);
+    place(item, d, fiber % item.group_size[d]);
+    fiber /= item.group_size[d];
+  }
+  Kernel::run(item, *(const typename Kernel::Arguments *)origin.arguments);
+  wait_at(item, finished);
+}
+
+template <class Kernel>
+INLINE void run_groups(Item item, const typename Kernel::Arguments &arguments, u64 first, u64 end) {
+  Runner &runner = *item.runner;
+  runner.stacks_start = item.local_memory + (item.launch->local_memory_size + 63) / 64 * 64;
+  runner.stacks_end = runner.stacks_start + group_items(item) * STACK_SIZE;
+  const Origin origin{&item, &arguments};
+  for (u64 number = first; number < end && enter_group(item, number); ++number) {
+    runner.fibers.run(group_items(item), runner.stacks_start, run_fiber<Kernel>, &origin);
+  }
+}
+
+#else
+
+// How many work-items `groups` groups have along a dimension, from this one on. The last may be padded.
+INLINE u64 extent(const Item &item, u32 d, u64 groups) {
+  const u64 whole = groups * item.group_size[d], left = item.launch->size[d] - group_start(item, d);
+  return whole < left ? whole : left;
+}
+
+// A signed counter tells the compiler that ids do not wrap, and so that neighbours' addresses are adjacent.
+template <class Kernel>
+INLINE void run_row(Item &item, const typename Kernel::Arguments &arguments, u64 length) {
+  using Counter = Choose<sizeof(Index) == 4, i32, i64>;
+  const Counter first = item.launch->offset[0] + group_start(item, 0), end = first + length;
+  if (first < 0) __builtin_unreachable();
+#if !USES_PRIVATEMEMORY
+  INDEPENDENT_ROUNDS
+#endif
+  for (Counter id = first; id < end; ++id) {
+    item.global_id[0] = id;
+    item.local_id[0] = id - first;
+    Kernel::run(item, arguments);
+  }
+}
+
+template <class Kernel>
+INLINE void run_groups(Item item, const typename Kernel::Arguments &arguments, u64 first, u64 end) {
+  for (u64 number = first, together = 1; number < end && enter_group(item, number); number += together) {
+#if !USES_GROUPSHAPE
+    // Nothing can tell where one group ends, so neighbours make one long row.
+    const u64 in_row = item.launch->groups[0] - item.group_id[0];
+    together = in_row < end - number ? in_row : end - number;
+#endif
+    for (u32 z = 0; z < extent(item, 2, 1); ++z) {
+      place(item, 2, z);
+      for (u32 y = 0; y < extent(item, 1, 1); ++y) {
+        place(item, 1, y);
+        run_row<Kernel>(item, arguments, extent(item, 0, together));
+      }
+    }
+  }
+}
+
+#endif
+
+template <class Kernel>
+OUTLINE void run_range(Runner &runner, const void *packed, const syclone_grid &grid, u64 first, u64 end,
+                       ptr local_memory) {
+  // No store can reach this copy, so the compiler keeps it in registers.
+  const auto arguments = *(const typename Kernel::Arguments *)packed;
+  Item item{&arguments.launch, local_memory};
+  item.runner = &runner;
+  for (u32 d = 0; d < 3; ++d) item.group_size[d] = known_group_size(d, grid.group_size[d]);
+  run_groups<Kernel>(item, arguments, first, end);
+}
+
+template <class Kernel>
+static int32_t entry(const void *arguments, const syclone_grid *grid, uint64_t first, uint64_t end,
+                     void *local_memory) {
+  Runner runner;
+  runner.stacks_end = ptr(&runner);
+  runner.stacks_start = runner.stacks_end - STACK_SIZE;
+#if USES_ASSERT
+  if (__builtin_setjmp(runner.escape)) return 1;
+#endif
+  run_range<Kernel>(runner, arguments, *grid, first, end, ptr(local_memory));
+  return 0;
+}
+
+#define PARAMETER(name) {__builtin_offsetof(Kernel::Arguments, name), sizeof(Kernel::Arguments::name)}
+
+#define EXPORT_KERNEL(name, ...)                                                \
+  static const syclone_parameter parameters[] = {__VA_ARGS__};                  \
+  static const syclone_kernel kernel{name, entry<Kernel>, parameters,           \
+                                     sizeof(parameters) / sizeof(*parameters)}; \
+  extern "C" const syclone_module_info syclone_module{SYCLONE_HOST_ABI, 1, &kernel, 0, nullptr};

@@ -1,0 +1,33 @@
+// How GCC and Clang spell what C++ has no word for. No header is included: parsing one takes longer than
+// compiling most kernels.
+
+#define METHOD inline __attribute__((always_inline))
+#define INLINE static METHOD
+#define FUNCTION static inline
+#define OUTLINE static __attribute__((noinline))
+#define CONSTANT static const
+#define RESTRICT
+#define ASSUME(condition)
+#define UNROLL(count)
+#define C_MATH(name) __builtin_##name
+#define COPY_BYTES __builtin_memcpy
+
+#ifdef __clang__
+#define INDEPENDENT_ROUNDS _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT_ROUNDS _Pragma("GCC ivdep")
+#endif
+
+#define DIVISION_TRAPS true
+#ifdef __FMA__
+#define HAS_FMA true
+#else
+#define HAS_FMA false
+#endif
+
+extern "C" {
+int printf(const char *, ...);
+int dprintf(int, const char *, ...);
+float exp10f(float);
+double exp10(double);
+}

@@ -68,6 +68,7 @@ impl<'u, 'p> Body<'u, 'p> {
     /// Sets aside private memory, and gives its address.
     pub fn private_storage(&mut self, ty: impl Display, size: u64, alignment: u64) -> String {
         let name = format!("m{}", self.declarations.len());
+        self.uses(Feature::PrivateMemory);
         self.summary.private_memory += size;
         self.count_stack(size + alignment);
         self.declarations += &format!("  alignas({alignment}) {ty} {name};\n");

@@ -145,7 +145,7 @@ fn gpu_entry(name: &str, natives: &[Native], call: &str, description: &Descripti
 }
 
 fn host_entry(name: &str, natives: &[Native], call: &str) -> String {
-    let members: String = declarations(natives).map(|member| format!("  {member};\n")).collect();
+    let members: String = declarations(natives).map(|member| format!("    {member};\n")).collect();
     let copy = |(index, native): (usize, &Native)| {
         format!(
             "    {} a{index} = arguments.a{index};\n",
@@ -156,10 +156,10 @@ fn host_entry(name: &str, natives: &[Native], call: &str) -> String {
     let names = (0..natives.len()).map(|index| format!("a{index}")).chain(["launch".into()]);
     let parameters = list(names.map(|name| format!("PARAMETER({name})")));
     format!(
-        r#"struct Arguments {{
-{members}}};
+        r#"struct Kernel {{
+  struct Arguments {{
+{members}  }};
 
-struct Kernel {{
   INLINE void run(Item &item, const Arguments &arguments) {{
 {copies}    {call};
   }}

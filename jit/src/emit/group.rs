@@ -230,7 +230,7 @@ impl Body<'_, '_> {
             [self.integer(scope)?, self.pointer(target)?, self.pointer(source)?, self.integer(count)?];
         let (arguments, stride) = (list(arguments), self.integer(stride)?);
         let strides = if to_local { format!("1, {stride}") } else { format!("{stride}, 1") };
-        self.uses(Feature::GroupShape);
+        self.waits();
         self.statement(format_args!("copy_together<{element}>(item, {arguments}, {strides})"));
         let event = self.pointer(event)?;
         self.define_lanes(instruction, vec![event.text])

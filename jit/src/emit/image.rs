@@ -86,8 +86,8 @@ impl Body<'_, '_> {
         let (image, view) = self.view(instruction.operand(0)?)?;
         self.lanewise(instruction, &[], |_, index| {
             Ok(match instruction.op {
-                Op::ImageQueryFormat => format!("{view}.image.type"),
-                Op::ImageQueryOrder => format!("{view}.image.order"),
+                Op::ImageQueryFormat => format!("u32({view}.image.type)"),
+                Op::ImageQueryOrder => format!("u32({view}.image.order)"),
                 _ => format!("{view}.image.size[{}]", if index < image.dimensions { index } else { 2 }),
             })
         })

@@ -24,13 +24,15 @@ pub enum Feature {
     IntIds,
     Math,
     Printf,
+    /// It has variables in memory, which a loop over work-items would share between its rounds.
+    PrivateMemory,
     /// Its work-items wait for each other.
     Waits,
 }
 
 macro_rules! device {
-    ($name:literal) => {
-        include_str!(concat!("../../device/", $name, ".hpp"))
+    ($($name:literal),+) => {
+        concat!($(include_str!(concat!("../../device/", $name, ".hpp"))),+)
     };
 }
 
@@ -38,34 +40,41 @@ macro_rules! device {
 struct Primitives {
     /// Ahead of everything, since it says how functions are declared.
     prelude: &'static str,
+    /// How work-items are suspended, where the hardware does not do it.
+    fibers: &'static str,
     core: &'static str,
     entry: &'static str,
+    math: &'static str,
+    atomic: &'static str,
     image: &'static str,
 }
 
-fn primitives(target: &Target) -> Primitives {
-    let (prelude, entry) = (device!("gpu/prelude"), device!("gpu/entry"));
-    match target {
-        Target::Cubin { .. } | Target::Ptx { .. } => Primitives {
-            prelude,
-            core: concat!(device!("gpu/core"), device!("gpu/cuda")),
-            entry,
-            image: concat!(device!("gpu/texture"), device!("gpu/cuda_surface")),
-        },
-        Target::Amd { .. } => Primitives {
-            prelude,
-            core: concat!(device!("gpu/core"), device!("gpu/hip")),
-            entry,
-            image: concat!(device!("gpu/texture"), device!("gpu/hip_surface")),
-        },
-        Target::Host => Primitives {
-            prelude: concat!(include_str!("../../../plugin/include/syclone_host.h"), device!("host/prelude")),
-            core: concat!(device!("host/fibers"), device!("host/core")),
-            entry: device!("host/entry"),
-            image: device!("host/pixels"),
-        },
-    }
-}
+const CUDA: Primitives = Primitives {
+    prelude: device!("gpu/prelude"),
+    fibers: "",
+    core: device!("gpu/core", "cuda/core"),
+    entry: device!("gpu/entry"),
+    math: device!("gpu/math"),
+    atomic: device!("cuda/atomic"),
+    image: device!("cuda/image", "gpu/texture"),
+};
+
+const HIP: Primitives = Primitives {
+    core: device!("gpu/core", "hip/core"),
+    atomic: device!("hip/atomic"),
+    image: device!("hip/image", "gpu/texture"),
+    ..CUDA
+};
+
+const HOST: Primitives = Primitives {
+    prelude: concat!(include_str!("../../../plugin/include/syclone_host.h"), device!("host/prelude")),
+    fibers: device!("host/fibers"),
+    core: device!("host/core"),
+    entry: device!("host/entry"),
+    math: device!("host/math"),
+    atomic: device!("host/atomic"),
+    image: device!("host/image"),
+};
 
 pub fn source(
     target: &Target,
@@ -74,23 +83,32 @@ pub fn source(
     stack_size: u64,
 ) -> String {
     use Feature::*;
-    let Primitives { prelude, core, entry, image } = primitives(target);
-    let any_of = |wanted: &[Feature]| wanted.iter().any(|feature| features.contains(feature));
-    let parts = [
-        (true, device!("base")),
-        (true, core),
-        (true, device!("number")),
-        (true, device!("item")),
-        (true, entry),
-        (any_of(&[Integer]), device!("integer")),
-        (any_of(&[Convert, Image]), device!("convert")),
-        (any_of(&[Math, Image]), device!("math")),
-        (any_of(&[Atomic]), device!("atomic")),
-        (any_of(&[Collectives]), device!("group")),
-        (any_of(&[Image]), device!("pixel")),
-        (any_of(&[Image]), image),
-        (any_of(&[Image]), device!("image")),
+    let own = match target {
+        Target::Cubin { .. } | Target::Ptx { .. } => CUDA,
+        Target::Amd { .. } => HIP,
+        Target::Host => HOST,
+    };
+    // Each part, after those that it builds on, with the features that need it. None means all.
+    let parts: [(&[Feature], &str); 17] = [
+        (&[], device!("base", "item")),
+        (&[Waits], own.fibers),
+        (&[], own.core),
+        (&[], device!("number")),
+        (&[], own.entry),
+        (&[Waits, Fence], device!("barrier")),
+        (&[Integer, Image], device!("integer")),
+        (&[Math, Convert, Image], own.math),
+        (&[Math, Convert, Image], device!("math", "geometry")),
+        (&[Convert], device!("convert")),
+        (&[Atomic, Collectives], device!("operators")),
+        (&[Atomic], own.atomic),
+        (&[Atomic], device!("atomic")),
+        (&[Collectives], device!("group")),
+        (&[Image], device!("pixel")),
+        (&[Image], own.image),
+        (&[Image], device!("image")),
     ];
+    let is_needed = |by: &[Feature]| by.is_empty() || by.iter().any(|feature| features.contains(feature));
 
     let mut source: String = features
         .iter()
@@ -102,8 +120,8 @@ pub fn source(
         list(description.required_group_size.unwrap_or_default()),
         description.local_memory,
     );
-    source += prelude;
+    source += own.prelude;
     source += "namespace syclone {\n";
-    source.extend(parts.iter().filter(|(wanted, _)| *wanted).map(|(_, part)| *part));
+    source.extend(parts.iter().filter(|(by, _)| is_needed(by)).map(|(_, part)| *part));
     source + "}\n"
 }
