@@ -17,7 +17,7 @@ namespace cl {
   INLINE f64 name(f64 x, f64 y) { return C_MATH(name)(x, y); }
 
 // clang-format off
-FROM_C_1(acos) FROM_C_1(acosh) FROM_C_1(asin) FROM_C_1(asinh) FROM_C_1(atan) FROM_C_1(atanh) FROM_C_1(cbrt)
+FROM_C_1(acos) FROM_C_1(acosh) FROM_C_1(asin) FROM_C_1(asinh) FROM_C_1(atan) FROM_C_1(atanh)
 FROM_C_1(ceil) FROM_C_1(cosh) FROM_C_1(erf) FROM_C_1(erfc) FROM_C_1(expm1) FROM_C_1(fabs) FROM_C_1(floor)
 FROM_C_1(lgamma) FROM_C_1(log10) FROM_C_1(log1p) FROM_C_1(logb) FROM_C_1(rint) FROM_C_1(round) FROM_C_1(sinh)
 FROM_C_1(sqrt) FROM_C_1(tan) FROM_C_1(tanh) FROM_C_1(tgamma) FROM_C_1(trunc)

@@ -36,7 +36,7 @@ constexpr bool is_signed = is_same<T, i8> || is_same<T, i16> || is_same<T, i32> 
 template <class T>
 constexpr u32 fraction_width = sizeof(T) == 2 ? 10 : (sizeof(T) == 4 ? 23 : 52);
 template <class T>
-constexpr Bits<T> least_normal_bits = Bits<T>(1) << fraction_width<T>;
+constexpr Bits<T> least_normal_bits = is_float<T> ? 1ull << fraction_width<T> : 0;
 template <class T>
 constexpr Bits<T> infinity_bits = top_bit<T> - least_normal_bits<T>;
 

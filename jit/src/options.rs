@@ -14,6 +14,7 @@ pub fn flags(target: &Target, liberties: Liberties) -> Vec<&'static str> {
     if matches!(target, Target::Cubin { .. } | Target::Ptx { .. }) {
         // NVRTC does no type-based alias analysis, and has no flag for reassociation.
         flags.push(if liberties.contraction { "-fmad=true" } else { "-fmad=false" });
+        flags.push("-default-device");
         return flags;
     }
     flags.extend(["-fno-strict-aliasing", "-fno-math-errno", "-fno-trapping-math"]);

@@ -2,6 +2,8 @@
 
 namespace cl {
 
+INLINE f32 cbrt(f32 x) { return ::cbrtf(x); }
+INLINE f64 cbrt(f64 x) { return ::cbrt(x); }
 INLINE f32 exp10(f32 x) { return ::exp10f(x); }
 INLINE f64 exp10(f64 x) { return ::exp10(x); }
 INLINE f32 fmax(f32 x, f32 y) { return ::fmaxf(x, y); }
