@@ -22,6 +22,9 @@ struct Arguments {
     /// SPIR-V modules, or programs and libraries that DPC++ built
     #[arg(required = true)]
     files: Vec<PathBuf>,
+    /// A module to link with each, as DPC++ does with its libsycl-fallback-*.spv
+    #[arg(long)]
+    link: Vec<PathBuf>,
     /// Take only the kernels whose names contain this
     #[arg(long, default_value = "", hide_default_value = true)]
     only: String,
@@ -42,15 +45,19 @@ struct Kernel<'a> {
 }
 
 fn main() -> Result<()> {
-    let Arguments { device, files, only, sample, seed, print } = Arguments::parse();
-    let programs = files.iter().map(|file| programs_in(file).with_context(|| file.display().to_string()));
-    let programs = programs.collect::<Result<Vec<_>>>()?;
-    let mut kernels = Vec::new();
-    for (file, programs) in files.iter().zip(&programs) {
-        for program in programs {
-            let names = program.kernel_names().filter(|name| name.contains(&only));
-            kernels.extend(names.map(|name| Kernel { file, program, name }));
+    let Arguments { device, files, link, only, sample, seed, print } = Arguments::parse();
+    let read = |file: &PathBuf| modules_in(file).with_context(|| file.display().to_string());
+    let libraries = link.iter().map(read).collect::<Result<Vec<_>>>()?.concat();
+    let mut programs = Vec::new();
+    for file in &files {
+        for module in read(file)? {
+            programs.push((file, Program::link([&[module], &libraries[..]].concat())?));
         }
+    }
+    let mut kernels = Vec::new();
+    for (file, program) in &programs {
+        let names = program.kernel_names().filter(|name| name.contains(&only));
+        kernels.extend(names.map(|name| Kernel { file, program, name }));
     }
     ensure!(!kernels.is_empty(), "found no kernel");
 
@@ -83,7 +90,8 @@ fn for_each(done: &str, kernels: &[Kernel], work: impl Fn(&Kernel) -> Result<(),
                     let started = Instant::now();
                     match work(kernel) {
                         Ok(()) => times.lock().unwrap().push((started.elapsed(), kernel.name)),
-                        Err(error) => eprintln!("{}: {}: {error}", kernel.file.display(), kernel.name),
+                        Err(error @ Error::Compiler(_)) => eprintln!("{}: {error}", kernel.name),
+                        Err(error) => eprintln!("{}: {error}", kernel.file.display()),
                     }
                 }
             });
@@ -101,8 +109,7 @@ fn for_each(done: &str, kernels: &[Kernel], work: impl Fn(&Kernel) -> Result<(),
     kernels.len() - times.len()
 }
 
-/// One program for each module, since DPC++ builds each by itself.
-fn programs_in(file: &Path) -> Result<Vec<Program>> {
+fn modules_in(file: &Path) -> Result<Vec<Module>> {
     let bytes = fs::read(file)?;
     let modules = if bytes.starts_with(&MAGIC.to_le_bytes()) {
         vec![&bytes[..]]
@@ -111,7 +118,7 @@ fn programs_in(file: &Path) -> Result<Vec<Program>> {
         let section = elf.section_by_name("__CLANG_OFFLOAD_BUNDLE__sycl-spir64");
         split(section.map_or(Ok(&[][..]), |section| section.data())?)
     };
-    modules.into_iter().map(|module| Ok(Program::link(vec![Module::parse(module)?])?)).collect()
+    modules.into_iter().map(|module| Ok(Module::parse(module)?)).collect()
 }
 
 /// The modules that lie end to end in a section, with zeros between them.

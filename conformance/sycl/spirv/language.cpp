@@ -192,7 +192,8 @@ TEST(vectors_work_by_lane) {
   test::compare(test::operands<uint32_t>(), [](auto &out, Words in) {
     const sycl::uint4 a(in.x, in.y, in.z, in.n), b = a.swizzle<3, 2, 1, 0>();
     SAME(a * b + a), SAME(a / (b | 1)), SAME(a >> (b & 31)), SAME(a < b), SAME(~a ^ b);
-    SAME(sycl::any(a < b)), SAME(sycl::all(a != b)), SAME(sycl::select(a, b, a > b));
+    SAME(sycl::any(a.as<sycl::int4>())), SAME(sycl::all(a.as<sycl::long2>())),
+        SAME(sycl::select(a, b, a > b));
     const auto bytes = a.as<sycl::vec<int8_t, 16>>();
     SAME(sycl::add_sat(bytes, b.as<sycl::vec<int8_t, 16>>())), SAME(bytes.convert<int16_t>());
     SAME(sycl::vec<int8_t, 8>(bytes.odd()).as<sycl::vec<uint64_t, 1>>());

@@ -94,10 +94,9 @@ To convert(From x) {
 
 template <typename To, typename From, typename Out>
 void conversions(Out &out, From x) {
-  // Intel's device always rounds to nearest when it makes a half or converts an integer.
+  // Intel's device always rounds to the nearest half.
   auto directed = [&](Mode mode) {
-    const bool strays = std::is_same_v<To, half> || std::is_integral_v<From>;
-    return strays && !test::on_syclone() ? std::nullopt : converted<To>(real(x), mode);
+    return std::is_same_v<To, half> && !test::on_syclone() ? std::nullopt : converted<To>(real(x), mode);
   };
   IS((convert<To, Mode::rte>(x)), converted<To>(real(x), Mode::rte));
   IS((convert<To, Mode::rtz>(x)), directed(Mode::rtz));
@@ -135,34 +134,43 @@ TEST(conversions_from_double) {
   check_conversions<double, uint16_t, int32_t, uint32_t, int64_t, uint64_t, half, float>();
 }
 
+// SYCL has no saturating conversion, and DPC++ drops the rounding mode when it converts an integer. So
+// these name SPIR-V's instructions, as DPC++'s own libraries do.
+#ifdef __SYCL_DEVICE_ONLY__
+#define DECLARE(To, name, From) extern SYCL_EXTERNAL To __spirv_##name(From);
+#else
+#define DECLARE(To, name, From) \
+  To __spirv_##name(From) { std::abort(); }
+#endif
+DECLARE(float, ConvertSToF_Rfloat_rtz, int32_t)
+DECLARE(float, ConvertUToF_Rfloat_rtp, uint64_t)
+DECLARE(float, ConvertSToF_Rfloat_rtn, int64_t)
+DECLARE(double, ConvertUToF_Rdouble_rtz, uint64_t)
+DECLARE(double, ConvertSToF_Rdouble_rtp, int64_t)
+DECLARE(int8_t, ConvertFToS_Rchar_sat_rte, float)
+DECLARE(uint16_t, ConvertFToU_Rushort_sat_rtp, float)
+DECLARE(int32_t, ConvertFToS_Rint_sat, float)
+DECLARE(uint32_t, ConvertFToU_Ruint_sat_rtn, float)
+DECLARE(int64_t, ConvertFToS_Rlong_sat, float)
+DECLARE(uint64_t, ConvertFToU_Rulong_sat, float)
+DECLARE(int8_t, SConvert_Rchar_sat, int32_t)
+DECLARE(uint16_t, UConvert_Rushort_sat, uint32_t)
+DECLARE(uint8_t, SatConvertSToU_Ruchar, int32_t)
+DECLARE(int16_t, SatConvertUToS_Rshort, uint32_t)
+
 TEST(conversions_from_integers) {
   REQUIRE_ASPECT(fp16);
   REQUIRE_ASPECT(fp64);
   test::compare(test::operands<uint64_t>(), [](auto &out, test::Operands<uint64_t> in) {
-    auto from = [&](auto x) {
-      conversions<half>(out, x), conversions<float>(out, x), conversions<double>(out, x);
-    };
+    auto from = [&](auto x) { IS((convert<half, Mode::rte>(x)), x), IS(float(x), x), IS(double(x), x); };
     from(int16_t(in.x)), from(int32_t(in.x)), from(uint32_t(in.x)), from(int64_t(in.x)), from(in.x);
+    IS(__spirv_ConvertSToF_Rfloat_rtz(in.x), converted<float>(int32_t(in.x), Mode::rtz));
+    IS(__spirv_ConvertUToF_Rfloat_rtp(in.x), converted<float>(in.x, Mode::rtp));
+    IS(__spirv_ConvertSToF_Rfloat_rtn(in.x), converted<float>(int64_t(in.x), Mode::rtn));
+    IS(__spirv_ConvertUToF_Rdouble_rtz(in.x), converted<double>(in.x, Mode::rtz));
+    IS(__spirv_ConvertSToF_Rdouble_rtp(in.x), converted<double>(int64_t(in.x), Mode::rtp));
   });
 }
-
-// SYCL has no saturating conversion, so these name SPIR-V's as DPC++'s own libraries do.
-#ifdef __SYCL_DEVICE_ONLY__
-#define SATURATING(To, name, From) extern SYCL_EXTERNAL To __spirv_##name(From);
-#else
-#define SATURATING(To, name, From) \
-  To __spirv_##name(From) { std::abort(); }
-#endif
-SATURATING(int8_t, ConvertFToS_Rchar_sat_rte, float)
-SATURATING(uint16_t, ConvertFToU_Rushort_sat_rtp, float)
-SATURATING(int32_t, ConvertFToS_Rint_sat, float)
-SATURATING(uint32_t, ConvertFToU_Ruint_sat_rtn, float)
-SATURATING(int64_t, ConvertFToS_Rlong_sat, float)
-SATURATING(uint64_t, ConvertFToU_Rulong_sat, float)
-SATURATING(int8_t, SConvert_Rchar_sat, int32_t)
-SATURATING(uint16_t, UConvert_Rushort_sat, uint32_t)
-SATURATING(uint8_t, SatConvertSToU_Ruchar, int32_t)
-SATURATING(int16_t, SatConvertUToS_Rshort, uint32_t)
 
 TEST(saturating_conversions_stop_at_the_ends) {
   test::compare(test::operands<float>(), [](auto &out, test::Operands<float> in) {

@@ -1,6 +1,7 @@
 // What a program has besides code: its ranges, constants, output and modules.
 #include <array>
 #include <cassert>
+#include <filesystem>
 
 #include "compare.hpp"
 
@@ -186,4 +187,20 @@ TEST(a_failed_assertion_names_its_place_while_others_wait_at_a_barrier) {
     if (!test::contains(outcome.output, part)) test::fail("expected ", part, " in: ", outcome.output);
   }
   CHECK(outcome.status == 1 || outcome.status == 128 + SIGABRT);
+}
+
+TEST(a_kernel_that_cannot_be_compiled_says_why) {
+  std::string folder = std::filesystem::temp_directory_path() / "syclone-XXXXXX";
+  CHECK(mkdtemp(folder.data()));
+  std::filesystem::create_symlink("/bin/false", folder + "/g++");
+  for (const char *variable : {"PATH", "SYCLONE_CACHE_DIR"}) setenv(variable, folder.c_str(), true);
+  const test::Outcome outcome = test::in_child([] {
+    sycl::queue queue = test::queue();
+    if (test::contains(test::describe(queue.get_device()), "Syclone Host"))
+      return check_range(queue, sycl::range(1));
+    test::skip("only the host backend runs a compiler from PATH");
+  });
+  std::filesystem::remove_all(folder);
+  if (outcome.status == test::skipped_status) test::skip(outcome.output);
+  CHECK(outcome.status == 1 && test::contains(outcome.output, "the C++ compiler failed"));
 }

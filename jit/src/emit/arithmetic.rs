@@ -5,7 +5,7 @@ use rspirv::spirv::{FPRoundingMode, Op};
 use super::body::Body;
 use super::cpp::Lane;
 use super::library::Feature;
-use crate::error::{Result, ensure, invalid};
+use crate::error::{Result, bail, ensure, invalid};
 use crate::options::Liberties;
 use crate::spirv::{Id, Instruction, Scalar};
 
@@ -213,8 +213,12 @@ impl Body<'_, '_> {
 
     fn fold(&mut self, instruction: &Instruction, operator: &str) -> Result<()> {
         let lanes = self.value(instruction.operand(0)?)?.lanes()?;
-        ensure!(lanes[0].scalar == Scalar::Bool, "an operand is of the wrong type");
-        let texts: Vec<_> = lanes.into_iter().map(|lane| lane.text).collect();
+        let texts: Vec<_> = match lanes[0].scalar {
+            Scalar::Bool => lanes.into_iter().map(|lane| lane.text).collect(),
+            // DPC++ passes integers, whose top bits count, as in OpenCL C.
+            Scalar::Int(_) => lanes.iter().map(|lane| format!("({} < 0)", lane.signed())).collect(),
+            _ => bail!("an operand is of the wrong type"),
+        };
         self.define_lanes(instruction, vec![texts.join(operator)])
     }
 }

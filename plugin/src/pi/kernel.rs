@@ -3,13 +3,22 @@
 use pi_abi::*;
 
 pub use crate::boundary::calls::{
-    create_kernel as piKernelCreate, launch as piEnqueueKernelLaunch, release as piKernelRelease,
-    retain as piKernelRetain,
+    launch as piEnqueueKernelLaunch, release as piKernelRelease, retain as piKernelRetain,
 };
-use crate::boundary::{Extract, Ignored, Info, Raw, slice};
-use crate::error::{Result, ensure, error};
+use crate::boundary::{Created, Extract, Ignored, Info, Raw, calls, slice};
+use crate::error::{ErrorKind, Result, ensure, error};
 use crate::handle::Ref;
-use crate::runtime::{Argument, Device, Kernel, Memory, Sampler};
+use crate::runtime::{Argument, Device, Kernel, Memory, Program, Sampler};
+use crate::settings;
+
+/// SPIR-V is compiled here, and DPC++ drops this call's message, so the build log goes to stderr too.
+pub fn piKernelCreate(program: Ref<Program>, name: &str, kernel: Created<Kernel>) -> Result {
+    calls::create_kernel(program, name, kernel).inspect_err(|error| {
+        if error.kind() == ErrorKind::TranslationFailed {
+            settings::complain(error);
+        }
+    })
+}
 
 #[inline]
 pub fn piKernelSetArg(
