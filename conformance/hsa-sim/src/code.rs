@@ -1,6 +1,7 @@
 //! Loads code objects, and pairs their kernels and variables with those of the twins.
 
 use crate::agent::{ARCHITECTURE, Agent};
+use crate::image::Image;
 use crate::memory::{self, Mapping};
 use crate::twin::{Grid, Parameter, Twins};
 use crate::{Answer, INVALID_CODE_OBJECT, INVALID_SYMBOL_NAME, Out, SUCCESS, Status, blit, copy, fatal};
@@ -38,6 +39,11 @@ impl Arguments<'_> {
         assert_eq!(size as usize, size_of::<T>(), "the size of parameter {index}");
         // SAFETY: the code object places the parameter there, and `T` is an integer or an array of them.
         unsafe { self.bytes.add(offset as usize).cast::<T>().read_unaligned() }
+    }
+
+    pub fn image(&self, index: usize) -> &Image {
+        // SAFETY: an image parameter is a handle from `hsa_ext_image_create`, which outlives the launch.
+        unsafe { &*(self.get::<usize>(index) as *const Image) }
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Pitched {
 }
 
 impl Pitched {
-    fn at(self, [x, y, z]: [usize; 3]) -> Self {
+    pub fn at(self, [x, y, z]: [usize; 3]) -> Self {
         Self { address: self.address + x + y * self.row + z * self.slice, ..self }
     }
 }

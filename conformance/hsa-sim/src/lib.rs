@@ -9,7 +9,7 @@
 //!
 //! | variable | meaning |
 //! |---|---|
-//! | `HSA_SIM_ARCH` | `gfx90a` (the default: wave 64, managed memory) or `gfx1100` (wave 32, none) |
+//! | `HSA_SIM_ARCH` | `gfx90a` (the default: wave 64, managed memory) or `gfx1100` (wave 32, images) |
 //! | `HSA_SIM_TWINS` | modules in the format of `syclone_host.h`, separated by colons |
 //!
 //! Only `libamdhip64` calls the exported functions, so they trust their pointers as HSA specifies them.
@@ -18,6 +18,7 @@ mod agent;
 mod blit;
 mod code;
 mod copy;
+mod image;
 mod memory;
 mod queue;
 mod signal;

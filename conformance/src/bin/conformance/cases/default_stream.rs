@@ -76,11 +76,22 @@ fn per_thread_leaves_other_threads_free(t: &Test) -> Outcome {
     Ok(())
 }
 
+/// Runs `work` on a thread that then ends. HIP holds an ending thread until its default stream is empty,
+/// so there this waits only for `work`.
+fn on_a_passing_thread<T: Send>(t: &Test, work: impl FnOnce() -> T + Send) -> T {
+    if t.backend != Backend::Hip {
+        return on_another_thread(work);
+    }
+    let mut result = None;
+    std::thread::scope(|scope| drop(scope.spawn(|| result = Some(work()))));
+    result.unwrap()
+}
+
 pub fn stays_ordered_across_threads(t: &Test, queue: &Queue) -> Outcome {
     let (gate, trace) = (t.gate()?, t.trace()?);
     gate.hold(queue)?;
     for digit in [1, 3, 5] {
-        on_another_thread(|| trace.mark(queue, digit))?;
+        on_a_passing_thread(t, || trace.mark(queue, digit))?;
         trace.mark(queue, digit + 1)?;
     }
     assert_eq!(trace.digits(), 0);
@@ -92,7 +103,7 @@ pub fn stays_ordered_across_threads(t: &Test, queue: &Queue) -> Outcome {
 
 pub fn finish_covers_other_threads(t: &Test, queue: &Queue) -> Outcome {
     let gate = t.gate()?;
-    on_another_thread(|| gate.hold(queue))?;
+    on_a_passing_thread(t, || gate.hold(queue))?;
     Ok(gate.assert_blocks(|| queue.finish())?)
 }
 

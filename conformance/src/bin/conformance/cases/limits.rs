@@ -94,13 +94,14 @@ fn too_many_groups(t: &Test) -> Outcome {
     Ok(())
 }
 
-/// CUDA stops at 65,535 there.
+/// CUDA stops at 65,535 there, and HIP at one more.
 fn many_groups_in_a_slow_dimension(t: &Test) -> Outcome {
     count(t, Range::new([1, 65_535]).in_groups_of([1]))?;
     count(t, Range::new([1, 1 << 18]))?;
+    let limit = if t.backend == Backend::Hip { 65_536 } else { 65_535 };
     for global in [[1, 70_000, 1], [1, 1, 70_000]] {
         if let refused @ Err(_) = count(t, Range::new(global).in_groups_of([1])) {
-            assert_names(t, &assert_fails!(refused, PI_ERROR_INVALID_GLOBAL_WORK_SIZE), &[70_000, 65_535]);
+            assert_names(t, &assert_fails!(refused, PI_ERROR_INVALID_GLOBAL_WORK_SIZE), &[70_000, limit]);
         }
     }
     Ok(())
