@@ -23,7 +23,14 @@ static ARCHITECTURES: [Architecture; 2] = [
         // The real one has them and its successors do not, which needs a test too.
         images: false,
     },
-    Architecture { name: "gfx1100", features: "", machine: 0x41, wave_size: 32, managed_memory: false, images: true },
+    Architecture {
+        name: "gfx1100",
+        features: "",
+        machine: 0x41,
+        wave_size: 32,
+        managed_memory: false,
+        images: true,
+    },
 ];
 
 pub static ARCHITECTURE: LazyLock<&Architecture> = LazyLock::new(|| {
@@ -59,9 +66,9 @@ extern "C" fn hsa_agent_get_info(agent: Agent, attribute: u32, answer: Answer) -
         20 => answer.put(u8::from(ARCHITECTURE.images) << 1), // EXTENSIONS
         21 | 22 => answer.put(1u16),                    // VERSION_MAJOR, VERSION_MINOR
         0x3000..=0x3002 | 0x3008 => answer.put(8192u32), // the widths of 1D images, and layers
-        0x3003 | 0x3004 => answer.put([16384u32; 2]), // IMAGE_2D_MAX_ELEMENTS, and of arrays
-        0x3007 => answer.put([8192u32; 3]), // IMAGE_3D_MAX_ELEMENTS
-        0x3009..=0x300B => answer.put(64u32), // the most images and samplers
+        0x3003 | 0x3004 => answer.put([16384u32; 2]),   // IMAGE_2D_MAX_ELEMENTS, and of arrays
+        0x3007 => answer.put([8192u32; 3]),             // IMAGE_3D_MAX_ELEMENTS
+        0x3009..=0x300B => answer.put(64u32),           // the most images and samplers
         0xA000 | 0xA00F | 0xA012 => answer.put(0u32),   // CHIP_ID, DOMAIN, ASIC_REVISION
         0xA001 => answer.put(64u32),                    // CACHELINE_SIZE
         0xA002 | 0xA014 => answer.put(4u32),            // COMPUTE_UNIT_COUNT, and the cooperative one

@@ -60,7 +60,11 @@ fn image_and_buffer(
     let pixel = image.pixel_size as usize;
     let address = arguments.get::<usize>(buffer) + arguments.get::<[usize; 4]>(start)[0] * pixel.min(4);
     let [row, slice, ..] = arguments.get::<[usize; 4]>(pitches).map(|pixels| pixels * pixel);
-    (image.region(vector(arguments, origin), extent), Pitched { address, row, slice }, in_bytes(extent, image))
+    (
+        image.region(vector(arguments, origin), extent),
+        Pitched { address, row, slice },
+        in_bytes(extent, image),
+    )
 }
 
 fn fill(arguments: &Arguments) {

@@ -54,7 +54,11 @@ impl Image {
         }
         let [x, y, z] = origin.map(|start| start as usize);
         let [pixel, width, height] = [self.pixel_size, self.size[0], self.size[1]].map(|size| size as usize);
-        Pitched { address: self.pixels, row: width * pixel, slice: height * width * pixel }.at([x * pixel, y, z])
+        Pitched { address: self.pixels, row: width * pixel, slice: height * width * pixel }.at([
+            x * pixel,
+            y,
+            z,
+        ])
     }
 }
 

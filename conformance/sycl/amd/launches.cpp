@@ -1,4 +1,4 @@
-// What DPC++'s AMD images need from a plugin. On the simulator, twins.cu stands in for these kernels.
+// What DPC++'s AMD images need from a plugin. On the simulator, launches_twins.cu stands in.
 #include <numeric>
 
 #include "harness.hpp"

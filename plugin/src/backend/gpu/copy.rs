@@ -3,9 +3,10 @@
 use std::ffi::c_int;
 
 use super::Gpu;
-use super::api::Outcome;
+use super::image::{self, CopyRules};
 use super::numbers::{ARRAY_MEMORY, HOST_MEMORY, UNIFIED_MEMORY};
-use crate::backend::{Address, Copy, NativeHandle, Place, StreamHandle};
+use crate::backend::{Address, Copy, ImageHandle, NativeHandle, Place, Rows, StreamHandle};
+use crate::error::{Result, ensure};
 
 /// `HIP_MEMCPY3D`.
 #[repr(C)]
@@ -43,41 +44,68 @@ impl BoxCopy {
     }
 }
 
-pub fn copy(gpu: &Gpu, stream: StreamHandle, whole: &Copy) -> Outcome {
+pub fn copy(gpu: &Gpu, stream: StreamHandle, whole: &Copy) -> Result {
     let (api, extent @ [width, rows, slices]) = (gpu.api, whole.extent);
     if let Some((from, to)) = whole.as_flat() {
-        return (api.vendor.copy_bytes)(api, to.address, from.address, whole.size(), stream.0);
+        return Ok((api.vendor.copy_bytes)(api, to.address, from.address, whole.size(), stream.0)?);
     }
-    match (side(gpu, whole.from, extent), side(gpu, whole.to, extent)) {
-        (Some(from), Some(to)) => (api.vendor.copy_box)(api, BoxCopy { from, to, extent }, stream.0),
-        _ if slices > 1 => {
-            (0..slices).try_for_each(|z| copy(gpu, stream, &whole.part([0, 0, z], [width, rows, 1])))
+    let rules = [whole.from, whole.to].map(|place| match place {
+        Place::Image(image, _) => image::copy_rules(api, image),
+        Place::Linear(_) => CopyRules::NONE,
+    });
+    let side = |place, [own, other]: [CopyRules; 2]| match place {
+        Place::Image(image, origin) => Ok(image_side(gpu, image, origin, slices, own)),
+        Place::Linear(linear) => {
+            let (address, alignment) = (linear.address, other.pitch_unit.min(4));
+            let is_aligned = linear.memory.is_none() || address.is_multiple_of(alignment);
+            ensure!(
+                is_aligned,
+                InvalidValue,
+                "HIP needs the pixels at {address:#x} aligned to {alignment} bytes"
+            );
+            Ok(linear_side(gpu, linear, extent, other.pitch_unit))
         }
-        _ => (0..rows).try_for_each(|y| copy(gpu, stream, &whole.part([0, y, 0], [width, 1, 1]))),
+    };
+    let part = |origin, extent| copy(gpu, stream, &whole.part(origin, extent));
+    match (side(whole.from, rules)?, side(whole.to, [rules[1], rules[0]])?) {
+        (Some(from), Some(to)) => Ok((api.vendor.copy_box)(api, BoxCopy { from, to, extent }, stream.0)?),
+        _ if slices > 1 => (0..slices).try_for_each(|z| part([0, 0, z], [width, rows, 1])),
+        _ => (0..rows).try_for_each(|y| part([0, y, 0], [width, 1, 1])),
     }
 }
 
-/// `None` if the driver cannot express the pitches.
-fn side(gpu: &Gpu, place: Place, [width, rows, slices]: [usize; 3]) -> Option<Side> {
-    let linear = match place {
-        Place::Linear(linear) => linear,
-        Place::Image(image, origin) => {
-            let memory_type = gpu.api.number(ARRAY_MEMORY);
-            return Some(Side { origin, memory_type, array: image.storage, ..Side::default() });
-        }
-    };
+/// `None` if the driver takes fewer slices at once.
+fn image_side(
+    gpu: &Gpu,
+    image: ImageHandle,
+    [x, y, z]: [usize; 3],
+    slices: usize,
+    rules: CopyRules,
+) -> Option<Side> {
+    let origin = if rules.has_layers_as_rows { [x, z, y] } else { [x, y, z] };
+    let side =
+        Side { origin, memory_type: gpu.api.number(ARRAY_MEMORY), array: image.storage, ..Side::default() };
+    (slices == 1 || !rules.has_layers_as_rows).then_some(side)
+}
+
+/// `None` if the driver cannot express the pitches. It always can for one row.
+fn linear_side(
+    gpu: &Gpu,
+    linear: Rows,
+    [width, rows, slices]: [usize; 3],
+    pitch_unit: usize,
+) -> Option<Side> {
+    let Rows { address, row_pitch, slice_pitch, memory } = linear;
+    let is_valid = |pitch: usize| pitch <= gpu.max_pitch && pitch.is_multiple_of(pitch_unit);
     let (pitch, height) = match (rows, slices) {
         (1, 1) => (width, 1),
-        (1, _) => (linear.slice_pitch, 1),
-        (_, 1) => (linear.row_pitch, rows),
-        _ if linear.slice_pitch.is_multiple_of(linear.row_pitch) => {
-            (linear.row_pitch, linear.slice_pitch / linear.row_pitch)
+        (1, _) if is_valid(slice_pitch) => (slice_pitch, 1),
+        (2.., 1) if is_valid(row_pitch) => (row_pitch, rows),
+        (2.., _) if is_valid(row_pitch) && slice_pitch.is_multiple_of(row_pitch) => {
+            (row_pitch, slice_pitch / row_pitch)
         }
         _ => return None,
     };
-    let memory_type = if place.is_pageable() { HOST_MEMORY } else { gpu.api.number(UNIFIED_MEMORY) };
-    let side =
-        Side { memory_type, host: linear.address, device: linear.address, pitch, height, ..Side::default() };
-    // One row of an image is always within the limit, and one row between linear memory is flat.
-    (pitch <= gpu.max_pitch || [rows, slices] == [1, 1]).then_some(side)
+    let memory_type = if memory.is_some() { gpu.api.number(UNIFIED_MEMORY) } else { HOST_MEMORY };
+    Some(Side { memory_type, host: address, device: address, pitch, height, ..Side::default() })
 }

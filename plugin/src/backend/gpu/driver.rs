@@ -139,7 +139,7 @@ impl Driver for GpuDriver {
     }
 
     fn copy(&self, stream: StreamHandle, copy: &Copy) -> Result {
-        Ok(self.context.call(|_| copy::copy(&self.gpu, stream, copy))?)
+        self.context.call(|_| copy::copy(&self.gpu, stream, copy))
     }
 
     fn fill(&self, stream: StreamHandle, fill: &Fill) -> Result {

@@ -64,6 +64,43 @@ pub fn create_texture(
     output(|texture| api.create_texture(texture, &resource(image.storage), &description, 0)).map(Some)
 }
 
+/// What HIP asks of a copy to or from an image, and CUDA does not.
+#[derive(Clone, Copy)]
+pub struct CopyRules {
+    /// HIP rounds the pitches of the other side down to whole pixels.
+    pub pitch_unit: usize,
+    /// The layers of a 1D array are counted in y, and copied one by one.
+    pub has_layers_as_rows: bool,
+}
+
+impl CopyRules {
+    pub const NONE: Self = Self { pitch_unit: 1, has_layers_as_rows: false };
+}
+
+pub fn copy_rules(api: &'static Api, image: ImageHandle) -> CopyRules {
+    // Any valid value, for the driver to replace.
+    let mut shape = CUDA_ARRAY3D_DESCRIPTOR {
+        Width: 0,
+        Height: 0,
+        Depth: 0,
+        Format: CU_AD_FORMAT_FLOAT,
+        NumChannels: 0,
+        Flags: 0,
+    };
+    if api.hip_array_shape(&mut shape, image.storage).is_err() {
+        return CopyRules::NONE;
+    }
+    let channel_size = match shape.Format {
+        CU_AD_FORMAT_UNSIGNED_INT8 | CU_AD_FORMAT_SIGNED_INT8 => 1,
+        CU_AD_FORMAT_UNSIGNED_INT16 | CU_AD_FORMAT_SIGNED_INT16 | CU_AD_FORMAT_HALF => 2,
+        _ => 4,
+    };
+    CopyRules {
+        pitch_unit: channel_size * shape.NumChannels as usize,
+        has_layers_as_rows: shape.Flags & ARRAY_LAYERED != 0 && shape.Height == 0,
+    }
+}
+
 fn descriptor(shape: &ImageShape) -> CUDA_ARRAY3D_DESCRIPTOR {
     use ChannelClass::*;
     let format = match (shape.class, shape.channel_size) {

@@ -17,6 +17,8 @@ mod memory;
 mod module;
 mod numbers;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod vendor;
 
 use std::ffi::c_int;

@@ -15,6 +15,12 @@ macro_rules! numbers {
     ) => {
         $(pub const $same: $type = $value;)*
         $(pub const $pair: Pair = [$in_cuda, $in_hip];)*
+
+        #[cfg(test)]
+        pub const NUMBERS: &[[(&str, i64); 2]] = &[
+            $([(stringify!($cuda), $value), (stringify!($hip), $value)],)*
+            $([(stringify!($left), $in_cuda), (stringify!($right), $in_hip)],)*
+        ];
     };
 }
 

@@ -44,6 +44,10 @@ macro_rules! symbols {
             }
         }
 
+        #[cfg(test)]
+        pub const SIGNATURES: &[([&str; 2], &[&str])] =
+            &[$(([stringify!($cuda), stringify!($hip)], &[$(stringify!($type)),*])),*];
+
         #[allow(clippy::too_many_arguments)]
         impl Api {$(
             method!($safety fn $name(&'static self, $($parameter: $type),*) -> Outcome {
@@ -134,6 +138,7 @@ symbols! {
 
     safe fn create_array(array: &mut Handle, shape: &CUDA_ARRAY3D_DESCRIPTOR) =
         cuArray3DCreate_v2, hipArray3DCreate;
+    safe fn hip_array_shape(shape: &mut CUDA_ARRAY3D_DESCRIPTOR, array: Handle) = _, hipArray3DGetDescriptor;
     safe fn destroy_array(array: Handle) = cuArrayDestroy, hipArrayDestroy;
     safe fn create_surface(surface: &mut u64, resource: &CUDA_RESOURCE_DESC) =
         cuSurfObjectCreate, hipCreateSurfaceObject;

@@ -6,6 +6,7 @@ use super::prelude::*;
 cases![
     describes_itself,
     every_shape_is_written_copied_and_read,
+    usm_pitches_need_not_be_whole_pixels,
     every_format_is_stored,
     host_pixels_are_taken_with_their_pitch,
     fills_convert_the_colour,
@@ -144,6 +145,21 @@ fn every_shape_is_written_copied_and_read(t: &Test) -> Outcome {
         copy_box(&mut expected, layout(extent, inside), &padded, host_layout, bytes);
         assert_same!(pixels(&queue, &target, extent)?, expected, "write of type {kind:#x}");
     }
+    Ok(())
+}
+
+fn usm_pitches_need_not_be_whole_pixels(t: &Test) -> Outcome {
+    needs_images(t)?;
+    t.needs_syclone()?;
+    let (queue, (kind, extent @ [width, height, depth])) = (t.queue()?, SHAPES[2]);
+    let row_pitch = width * FLOAT_PIXEL + 4;
+    let padded = Layout { origin: ORIGIN, row_pitch, slice_pitch: row_pitch * height };
+    let values = noise(padded.slice_pitch * depth, 1);
+    let (image, mut expected) = noisy(t, floats(kind, extent), FLOAT_PIXEL, 2)?;
+    let memory = t.on_device(&values)?;
+    queue.write_image((&image, ORIGIN), (memory.at(0), [row_pitch, padded.slice_pitch]), extent)?;
+    copy_box(&mut expected, layout(extent, ORIGIN), &values, padded, [width * FLOAT_PIXEL, height, depth]);
+    assert_same!(pixels(&queue, &image, extent)?, expected);
     Ok(())
 }
 
