@@ -28,8 +28,8 @@ TEST(a_sampled_read_gets_a_texture) {
   std::iota(channels.begin(), channels.end(), 100);
   sycl::image<1> image(channels.data(), sycl::image_channel_order::rgba, sycl::image_channel_type::unorm_int8,
                        sycl::range<1>(width));
-  const sycl::sampler sampler(sycl::coordinate_normalization_mode::normalized, sycl::addressing_mode::repeat,
-                              sycl::filtering_mode::linear);
+  sycl::sampler sampler(sycl::coordinate_normalization_mode::normalized, sycl::addressing_mode::repeat,
+                        sycl::filtering_mode::linear);
   auto memory = test::allocate<float>(queue, width);
   queue.submit([&](sycl::handler &handler) {
     auto pixels = image.get_access<sycl::float4, sycl::access::mode::read>(handler);

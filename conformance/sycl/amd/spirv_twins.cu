@@ -6,7 +6,7 @@ struct Launch {
   size_t size[3], rest[10];
 };
 
-TWIN(_ZTS6Offset, long *data, char bias, Launch launch) {
+TWIN(_ZTS6Offset, char bias, long *data, Launch launch) {
   if (GLOBAL_ID(x) < launch.size[0]) data[GLOBAL_ID(x)] = GLOBAL_ID(x) + bias;
 }
 

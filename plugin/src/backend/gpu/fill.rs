@@ -21,8 +21,10 @@ const SECTOR_SIZE: usize = 32;
 const CACHE_LINE: usize = 128;
 const GROUP_SIZE: usize = 256;
 
-/// Enough to keep memory busy, and few enough that fetching the pattern costs little.
-const THREADS_PER_UNIT: usize = 2048;
+/// Many short threads spread evenly over the device. But a warp reads different places of its arguments one
+/// after another, so a long pattern that comes by value is faster with fewer.
+const THREADS_PER_UNIT: usize = 32 << 10;
+const THREADS_PER_UNIT_FOR_LONG_ARGUMENTS: usize = 8 << 10;
 
 /// The kernel's seven numbers, and then its `Pattern`.
 const NUMBERS_SIZE: usize = 7 * size_of::<u64>();
@@ -51,7 +53,9 @@ impl Filler {
                 (bytes.len(), 0)
             }
         };
-        let threads = gpu.description.compute.units as usize * THREADS_PER_UNIT;
+        let is_long_argument = stored == 0 && period > VECTOR_SIZE;
+        let per_unit = if is_long_argument { THREADS_PER_UNIT_FOR_LONG_ARGUMENTS } else { THREADS_PER_UNIT };
+        let threads = gpu.description.compute.units as usize * per_unit;
         let Shape { grid, group, stride } = Shape::new(fill.width, fill.rows, period, threads);
         let values = [fill.address, fill.width, fill.rows, fill.pitch, stride, period, stored];
         numbers.copy_from_slice(values.map(usize::to_le_bytes).as_flattened());
