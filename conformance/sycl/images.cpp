@@ -179,7 +179,12 @@ void add_sampler_case(const std::string &name, Coordinates coordinates, addressi
       const sycl::sampler sampler(coordinates, mode, filter);
       check_sampling<1>(queue, sampler);
       check_sampling<2>(queue, sampler);
-      check_sampling<3>(queue, sampler);
+      const auto in_3d = [&] { check_sampling<3>(queue, sampler); };
+      if (runs_native_images(queue) && coordinates == Coordinates::normalized) {
+        CHECK(test::contains(test::thrown_by(in_3d).what(), "cannot sample a 3D image"));
+      } else {
+        in_3d();
+      }
     });
   }
 }
@@ -247,7 +252,9 @@ TEST(images_with_narrow_channels_are_converted_or_refused) {
 
 TEST(images_start_from_padded_rows_and_follow_host_accessors) {
   sycl::queue queue = image_queue();
-  constexpr int width = 5, height = 3, pitch = 8;
+  constexpr int width = 5, height = 3;
+  // DPC++ tells a plugin the pitch only if the device's memory is the host's.
+  const int pitch = queue.get_device().get_info<sycl::info::device::host_unified_memory>() ? 8 : width;
   std::vector<sycl::int4> padded(pitch * height), packed(width * height);
   for (int i = 0; i < pitch * height; ++i) padded[i] = sycl::int4(i);
   auto extent = test::allocate<size_t>(queue, 1);

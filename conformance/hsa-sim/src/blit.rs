@@ -45,7 +45,11 @@ fn in_bytes([width, height, depth]: [u32; 3], image: &Image) -> [usize; 3] {
 
 fn copy_image(arguments: &Arguments) {
     let extent = vector(arguments, 4);
-    let side = |image, origin| arguments.image(image).region(vector(arguments, origin), extent);
+    let side = |image, origin| {
+        // A last element other than 0 says that y counts the layers of a 1D array.
+        let [x, y, z, is_line_array]: [u32; 4] = arguments.get(origin);
+        arguments.image(image).region(if is_line_array == 0 { [x, y, z] } else { [x, z, y] }, extent)
+    };
     copy_box(side(1, 3), side(0, 2), in_bytes(extent, arguments.image(0)));
 }
 

@@ -154,7 +154,9 @@ TEST(native_device_and_context_are_the_drivers_own) {
   char name[256];
   CUDA(cuDeviceGetName, name, sizeof name, device);
   CHECK(test::contains(queue.get_device().get_info<sycl::info::device::name>(), name));
-  CHECK(sycl::ext::oneapi::cuda::make_device(device) == queue.get_device());
+  CHECK(sycl::make_device<cuda>(device) == queue.get_device());
+  // This one asks the plugin, and DPC++ wraps the answer in a new object that equals no other.
+  CHECK_EQ(sycl::get_native<cuda>(sycl::ext::oneapi::cuda::make_device(device)), device);
   CUcontext primary;
   CUDA(cuDevicePrimaryCtxRetain, &primary, device);
   CHECK(sycl::get_native<cuda>(queue.get_context()) == std::vector{primary});

@@ -6,13 +6,13 @@ use syclone_jit as jit;
 
 use super::arguments::{Binding, copy_value, local_offset};
 use super::geometry::{self, PREFERRED_GROUP_SIZE, Problem, Range};
-use super::{Kernel, own_local_memory, visible_parameters};
-use crate::backend::{BackendKind, Description, Function, Launch, Parameter};
+use super::{Kernel, nvptx, own_local_memory, visible_parameters};
+use crate::backend::{BackendKind, Description, Function, Launch, Parameter, Sampling};
 use crate::error::{Result, bail, ensure, error};
 use crate::runtime::memory::{Body, Uses};
 use crate::runtime::program::{Compiled, Convention};
 use crate::runtime::queue::Step;
-use crate::runtime::{ChannelOrder, ChannelType, Event, Image, Memory, Queue, Submission, thread};
+use crate::runtime::{Event, Image, Memory, Queue, Submission, thread};
 
 /// All of a launch but its arguments.
 struct Shape<'a> {
@@ -96,6 +96,10 @@ impl Kernel {
             parameters.iter().map(|parameter| parameter.offset + parameter.size).max().unwrap_or(0),
             0,
         );
+        let is_nvptx = || {
+            matches!(compiled.convention, Convention::Native { .. })
+                && queue.device().description().backend == BackendKind::Cuda
+        };
         let mut local_end = 0;
         for (index, (binding, &Parameter { offset, size })) in
             self.arguments.bindings().zip(parameters).enumerate()
@@ -104,6 +108,7 @@ impl Kernel {
             let mut put = |number: u64| to.copy_from_slice(&number.to_le_bytes()[..size]);
             match binding {
                 Binding::Value(words) => copy_value(words, to),
+                Binding::Sampler(sampling) if is_nvptx() => put(nvptx::sampler(sampling).to_bits().into()),
                 Binding::Sampler(sampling) => put(sampling.to_bits().into()),
                 Binding::Local(local_size) => {
                     let start = local_offset(local_end, local_size);
@@ -116,6 +121,9 @@ impl Kernel {
                             put(buffer.locate(queue, 0, 0, writes, uses)?.address as u64)
                         }
                         (Body::Image(image), Convention::Native { .. }) => {
+                            if is_nvptx() && !writes {
+                                nvptx::check_sampling(image.shape(), self.samplings())?;
+                            }
                             put(image.locate(queue, writes, uses)?.argument)
                         }
                         (Body::Image(image), Convention::Spirv { description, .. }) => {
@@ -145,23 +153,19 @@ impl Kernel {
                 Ok(size_of::<jit::ImageArgument>())
             }
             None => {
-                let format = image.format();
-                let is_readable = format.order == ChannelOrder::Rgba
-                    && matches!(
-                        format.channel,
-                        ChannelType::Int32 | ChannelType::Uint32 | ChannelType::Half | ChannelType::Float
-                    );
-                ensure!(
-                    is_readable || self.context().devices()[0].description().backend != BackendKind::Cuda,
-                    UnreadableImage,
-                    "DPC++'s NVIDIA code reads only RGBA images of 32-bit or half channels, not {:?} {:?}; \
-                     build the program for SPIR-V, which reads every format",
-                    format.order,
-                    format.channel
-                );
+                if self.context().devices()[0].description().backend == BackendKind::Cuda {
+                    nvptx::check_format(image.format())?;
+                }
                 Ok(size_of::<u64>())
             }
         }
+    }
+
+    fn samplings(&self) -> impl Iterator<Item = Sampling> {
+        self.arguments.bindings().filter_map(|binding| match binding {
+            Binding::Sampler(sampling) => Some(sampling),
+            _ => None,
+        })
     }
 
     /// An image for a SPIR-V kernel, with a texture for each of the kernel's samplers.
@@ -180,11 +184,7 @@ impl Kernel {
             channel_type: image.format().channel as u16,
             textures: Default::default(),
         };
-        let samplings = self.arguments.bindings().filter_map(|binding| match binding {
-            Binding::Sampler(sampling) if !writes => Some(sampling),
-            _ => None,
-        });
-        for (texture, sampling) in argument.textures.iter_mut().zip(samplings) {
+        for (texture, sampling) in argument.textures.iter_mut().zip(self.samplings().filter(|_| !writes)) {
             *texture = image.texture(queue, handle, sampling)?;
         }
         Ok(argument)

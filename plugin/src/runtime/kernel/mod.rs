@@ -3,6 +3,7 @@
 mod arguments;
 mod geometry;
 mod launch;
+mod nvptx;
 
 use std::sync::Arc;
 

@@ -380,7 +380,9 @@ fn samplers_reach_kernels(t: &Test) -> Outcome {
     let (queue, out) = (t.queue()?, t.on_host(&[u32::MAX])?);
     for_every_sampler(t, |sampler, _, word| {
         queue.launch(&t.kernel("store", &[&out, sampler])?, 1)?.wait()?;
-        assert_eq!(out.get(0), word);
+        // DPC++'s NVIDIA code would scale the coordinates of the two repeating modes twice.
+        let is_scaled_anyway = t.is_syclone && t.backend == Backend::Cuda && word >> 2 >= 3;
+        assert_eq!(out.get(0), word & !u32::from(is_scaled_anyway));
         Ok(())
     })
 }
