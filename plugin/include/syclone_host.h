@@ -24,8 +24,8 @@ struct syclone_grid {
 // Several threads call it at once, each with its own range and its own `local_memory`.
 // `arguments` is 16-byte aligned and `local_memory` is 128-byte aligned.
 // A result other than 0 reports a failed assertion, which faults the device as it does on a GPU.
-typedef int32_t (*syclone_entry)(const void *arguments, const struct syclone_grid *grid,
-                                 uint64_t first_group, uint64_t end_group, void *local_memory);
+typedef int32_t (*syclone_entry)(const void *arguments, const struct syclone_grid *grid, uint64_t first_group,
+                                 uint64_t end_group, void *local_memory);
 
 // Where one parameter lies in `arguments`.
 struct syclone_parameter {

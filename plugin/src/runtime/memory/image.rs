@@ -77,7 +77,9 @@ impl Image {
     ) -> Result<Arc<Memory>> {
         host.check()?;
         let shape = descriptor.shape(context)?;
-        let (contents, _) = (descriptor.pitches.lay_out(shape.byte_extent()))
+        // DPC++ gives a 2D image a slice pitch, which is its row pitch.
+        let slice = if shape.extent[2] > 1 { descriptor.pitches.slice } else { 0 };
+        let (contents, _) = (Pitches { slice, ..descriptor.pitches }.lay_out(shape.byte_extent()))
             .map_err(|cause| error!(InvalidImageDescriptor, "{cause}"))?;
         let storage =
             Storage::new(context, Layout::Image(shape), host, Rows { address: host.address, ..contents })?;
