@@ -25,6 +25,7 @@ pub enum ErrorKind {
     InvalidWaitList,
     InvalidHostPointer,
     InvalidBufferSize,
+    InvalidUsmSize,
     MisalignedSubBuffer,
     CopyOverlap,
     InvalidImageDescriptor,
@@ -63,6 +64,24 @@ pub enum ErrorKind {
     /// The driver refused a call for a reason that has no kind of its own.
     Driver,
     Internal,
+}
+
+impl ErrorKind {
+    /// Whether a right program can meet this error, and no code would tell its user enough.
+    pub fn needs_its_message(self) -> bool {
+        use ErrorKind::*;
+        matches!(
+            self,
+            LocalMemoryLimit
+                | GridLimit
+                | OffsetLimit
+                | UnreadableImage
+                | TranslationFailed
+                | DeviceFault
+                | Driver
+                | Internal
+        )
+    }
 }
 
 /// A kind, and a sentence with the cause. One pointer wide, so that success stays cheap.

@@ -5,11 +5,11 @@ use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, offset_of};
 use std::ops::Deref;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering::Relaxed};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::process;
-use crate::runtime::{Context, Device, Event, Kernel, Memory, Platform, Program, Queue, Sampler};
+use crate::runtime::{Context, Device, Event, Kernel, Memory, Platform, Program, Queue, Sampler, UsmPool};
 
 /// An object that C code holds by pointer.
 ///
@@ -48,6 +48,7 @@ objects! {
     Sampler "sampler",
     Program "program",
     Kernel "kernel",
+    UsmPool "USM pool",
 }
 
 impl ObjectKind {
@@ -57,15 +58,27 @@ impl ObjectKind {
     }
 }
 
+/// Unified Runtime's loader calls through the table that a handle's first word points to. It has room for
+/// the largest layout, and stays empty under PI.
+pub type Dispatch = [AtomicPtr<c_void>; 256];
+
+pub static DISPATCH: Dispatch = [const { AtomicPtr::new(std::ptr::null_mut()) }; 256];
+
 #[repr(C)]
 pub struct Header {
+    /// A number, since any bits must make a header.
+    dispatch: usize,
     tag: AtomicU32,
     generation: u32,
 }
 
 impl Header {
     pub fn new<T: Object>() -> Self {
-        Self { tag: AtomicU32::new(T::KIND.tag()), generation: process::generation() }
+        Self {
+            dispatch: DISPATCH.as_ptr().expose_provenance(),
+            tag: AtomicU32::new(T::KIND.tag()),
+            generation: process::generation(),
+        }
     }
 }
 

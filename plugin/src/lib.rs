@@ -2,7 +2,7 @@
 //!
 //! Calls go one way:
 //!
-//! 1. A boundary ([`pi`]) converts C arguments and errors with the parts in [`boundary`]. It decides
+//! 1. A boundary ([`pi`], [`ur`]) converts C arguments and errors with the parts in [`boundary`]. It decides
 //!    nothing.
 //! 2. The [`runtime`] holds every check and every policy, once, in safe Rust.
 //! 3. A [`backend`] calls its driver. It decides nothing either.
@@ -17,3 +17,4 @@ mod pi;
 mod process;
 mod runtime;
 mod settings;
+mod ur;

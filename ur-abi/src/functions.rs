@@ -61,6 +61,8 @@ macro_rules! for_each_function {
                 options: *const c_char, program: *mut ur_program_handle_t);
             urProgramRetain(program: ur_program_handle_t);
             urProgramRelease(program: ur_program_handle_t);
+            urProgramGetFunctionPointer(device: ur_device_handle_t, program: ur_program_handle_t,
+                function_name: *const c_char, function_pointer: *mut *mut c_void);
             urProgramGetGlobalVariablePointer(device: ur_device_handle_t, program: ur_program_handle_t,
                 global_variable_name: *const c_char, global_variable_size_ret: *mut usize,
                 global_variable_pointer_ret: *mut *mut c_void);
@@ -85,9 +87,6 @@ macro_rules! for_each_function {
                 suggested_local_work_size: *mut usize);
             urKernelSetExecInfo(kernel: ur_kernel_handle_t, name: ur_kernel_exec_info_t, size: usize,
                 properties: *const ur_kernel_exec_info_properties_t, value: *const c_void);
-            urKernelSuggestMaxCooperativeGroupCount(kernel: ur_kernel_handle_t, device: ur_device_handle_t,
-                work_dim: u32, local_work_size: *const usize, dynamic_shared_memory_size: usize,
-                group_count_ret: *mut u32);
             urQueueGetInfo(queue: ur_queue_handle_t, name: ur_queue_info_t, size: usize, value: *mut c_void,
                 size_ret: *mut usize);
             urQueueCreate(context: ur_context_handle_t, device: ur_device_handle_t,

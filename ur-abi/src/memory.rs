@@ -3,7 +3,7 @@
 use crate::*;
 
 #[repr(C)]
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct ur_rect_offset_t {
     pub x: u64,
     pub y: u64,
@@ -11,7 +11,7 @@ pub struct ur_rect_offset_t {
 }
 
 #[repr(C)]
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct ur_rect_region_t {
     pub width: u64,
     pub height: u64,

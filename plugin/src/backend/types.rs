@@ -326,7 +326,7 @@ impl Fill<'_> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Advice {
-    Prefetch,
+    Prefetch { to_host: bool },
     ReadMostly(bool),
     PreferDevice(bool),
     PreferHost(bool),

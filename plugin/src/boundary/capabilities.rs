@@ -1,10 +1,9 @@
 //! Answers about a device that every ABI gives alike. Sets of bits are in the order of SYCL's enums.
 
 use crate::backend::{Description, ImageLimits, MemoryKind};
-use crate::runtime::Buffer;
+use crate::runtime::{Buffer, Device};
 
 pub const PROFILE: &str = "FULL_PROFILE";
-pub const SPIRV_VERSIONS: &str = "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4";
 
 /// In bits.
 pub const BASE_ADDRESS_ALIGNMENT: u32 = 8 * Buffer::PART_ALIGNMENT as u32;
@@ -24,6 +23,22 @@ const ACCESS: u32 = 1 << 0;
 const ATOMIC_ACCESS: u32 = 1 << 1;
 const CONCURRENT_ACCESS: u32 = 1 << 2;
 const CONCURRENT_ATOMIC_ACCESS: u32 = 1 << 3;
+
+pub fn spirv_versions(device: &Device) -> &'static str {
+    if device.takes_spirv() { "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4" } else { "" }
+}
+
+pub fn can_link(device: &Device) -> bool {
+    device.takes_spirv() || device.description().can_link
+}
+
+pub fn has_srgb_images(device: &Device) -> bool {
+    device.takes_spirv() && device.description().images.is_some()
+}
+
+pub fn has_async_barrier(device: &Device) -> bool {
+    !device.takes_spirv() && device.description().compute.has_async_barrier
+}
 
 pub fn atomic_orders(device: &Description) -> u32 {
     if device.compute.has_ordered_atomics { ALL_ORDERS } else { RELAXED_ORDER }

@@ -20,11 +20,11 @@ pub trait Extract<Arguments>: Sized {
 /// Implements [`Extract`] from a list of C arguments and a block, which may rely on their contract.
 macro_rules! extract {
     ($(impl[$($generics:tt)*] $type:ty, |$($name:ident: $argument:ty),+| $body:block)*) => {$(
-        impl<Rest, $($generics)*> $crate::boundary::Extract<extract!(@nest Rest; $($argument),+)> for $type {
+        impl<Rest, $($generics)*> $crate::boundary::Extract<$crate::boundary::extract!(@nest Rest; $($argument),+)> for $type {
             type Rest = Rest;
 
             #[inline(always)]
-            unsafe fn extract(arguments: extract!(@nest Rest; $($argument),+)) -> ($crate::error::Result<Self>, Rest) {
+            unsafe fn extract(arguments: $crate::boundary::extract!(@nest Rest; $($argument),+)) -> ($crate::error::Result<Self>, Rest) {
                 $(let ($name, arguments) = arguments;)+
                 let extract = || $body;
                 (extract(), arguments)
@@ -32,7 +32,7 @@ macro_rules! extract {
         }
     )*};
     (@nest $rest:ty;) => { $rest };
-    (@nest $rest:ty; $first:ty $(, $more:ty)*) => { ($first, extract!(@nest $rest; $($more),*)) };
+    (@nest $rest:ty; $first:ty $(, $more:ty)*) => { ($first, $crate::boundary::extract!(@nest $rest; $($more),*)) };
 }
 
 pub(crate) use extract;
@@ -88,17 +88,23 @@ pub trait Triple: Copy {
 }
 
 /// `*const T` or `*mut T`, since the ABIs are not consistent about which they use for input.
-pub trait Input<T> {
-    fn input(self) -> *const T;
+pub trait Input {
+    type Item;
+
+    fn input(self) -> *const Self::Item;
 }
 
-impl<T> Input<T> for *const T {
+impl<T> Input for *const T {
+    type Item = T;
+
     fn input(self) -> *const T {
         self
     }
 }
 
-impl<T> Input<T> for *mut T {
+impl<T> Input for *mut T {
+    type Item = T;
+
     fn input(self) -> *const T {
         self
     }
@@ -136,20 +142,20 @@ extract! {
     impl[T] Ignored, |_value: T| { Ok(Ignored) }
     impl[T] Raw<T>, |value: T| { Ok(Raw(value)) }
     impl[] Pitches, |row: usize, slice: usize| { Ok(Pitches { row, slice }) }
-    impl[P: Input<c_void>] Pointer, |pointer: P| { Ok(Pointer(pointer.input() as Address)) }
+    impl[P: Input<Item = c_void>] Pointer, |pointer: P| { Ok(Pointer(pointer.input() as Address)) }
     impl[T] Out<T>, |place: *mut T| { NonNull::new(place).map(Out).ok_or_else(null_pointer) }
     impl[T] Option<Out<T>>, |place: *mut T| { Ok(NonNull::new(place).map(Out)) }
 
-    impl[T: Copy, P: Input<c_void>] Pointee<T>, |pointer: P| {
+    impl[T: Copy, P: Input<Item = c_void>] Pointee<T>, |pointer: P| {
         let pointer = NonNull::new(pointer.input().cast::<T>().cast_mut()).ok_or_else(null_pointer)?;
         // SAFETY: the contract of `extract`.
         Ok(Pointee(unsafe { pointer.read_unaligned() }))
     }
-    impl[T, P: Input<T>] Option<&T>, |pointer: P| {
+    impl[T, P: Input<Item = T>] Option<&T>, |pointer: P| {
         // SAFETY: the contract of `extract`.
         Ok(unsafe { pointer.input().as_ref() })
     }
-    impl[T, P: Input<T>] &T, |pointer: P| {
+    impl[T, P: Input<Item = T>] &T, |pointer: P| {
         // SAFETY: the contract of `extract`.
         unsafe { pointer.input().as_ref() }.ok_or_else(null_pointer)
     }
@@ -157,6 +163,7 @@ extract! {
         // SAFETY: the contract of `extract`.
         unsafe { pointer.as_ref() }.map(|triple| triple.lengths()).ok_or_else(null_pointer)
     }
+    impl[T: Triple] [usize; 3], |triple: T| { Ok(triple.lengths()) }
     impl[] &[u8], |size: usize, first: *const c_void| {
         // SAFETY: the contract of `extract`.
         unsafe { slice(first.cast(), size) }
@@ -174,7 +181,7 @@ extract! {
         // SAFETY: the contract of `extract`.
         unsafe { Option::extract((text, ())) }.0?.ok_or_else(null_pointer)
     }
-    impl[P: Input<u64>] Properties<'_>, |first: P| {
+    impl[P: Input<Item = u64>] Properties<'_>, |first: P| {
         let first = first.input();
         // SAFETY: the contract of `extract`, by which each key but the last has a value after it.
         unsafe {

@@ -95,6 +95,10 @@ extract! {
         // SAFETY: the contract of `extract`.
         unsafe { RefList::from_raw(slice(handles.input().cast(), count as usize)?) }
     }
+    impl[T: Object, H: Opaque<Object = T>] RefList<'_, T>, |count: u32, handles: *mut *mut H| {
+        // SAFETY: the contract of `extract`.
+        unsafe { Self::extract((count, (handles.cast_const(), ()))) }.0
+    }
     impl[T: Object, H: Opaque<Object = T>] Option<Created<T>>, |place: *mut *mut H| {
         // SAFETY: the contract of `extract`.
         let (place, ()) = unsafe { Option::extract((place.cast::<*mut c_void>(), ())) };

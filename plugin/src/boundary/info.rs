@@ -22,7 +22,31 @@ extract! {
     }
 }
 
+/// An answer of any shape, for a table of many queries.
+pub enum Answer {
+    Flag(bool),
+    Word(u32),
+    Long(u64),
+    Size(usize),
+    Sizes(Vec<usize>),
+    Bytes(Vec<u8>),
+    Text(String),
+}
+
 impl Info {
+    /// `flag` writes a truth value, whose size is the ABI's.
+    pub fn answer(self, answer: Answer, flag: fn(Self, bool) -> Result) -> Result {
+        match answer {
+            Answer::Flag(value) => flag(self, value),
+            Answer::Word(value) => self.value(value),
+            Answer::Long(value) => self.value(value),
+            Answer::Size(value) => self.value(value),
+            Answer::Sizes(values) => self.list(&values),
+            Answer::Bytes(values) => self.list(&values),
+            Answer::Text(text) => self.text(&text),
+        }
+    }
+
     pub fn room(&self) -> usize {
         self.room
     }

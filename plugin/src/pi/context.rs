@@ -7,10 +7,11 @@ use pi_abi::*;
 use super::flag;
 use crate::backend::Description;
 pub use crate::boundary::calls::{
-    native_context as piextContextGetNativeHandle, release as piContextRelease, retain as piContextRetain,
+    context_from_native as piextContextCreateWithNativeHandle, native_context as piextContextGetNativeHandle,
+    release as piContextRelease, retain as piContextRetain,
     set_context_deleter as piextContextSetExtendedDeleter,
 };
-use crate::boundary::{Created, Ignored, Info, calls, capabilities};
+use crate::boundary::{Created, Ignored, Info, capabilities};
 use crate::error::Result;
 use crate::handle::{Ref, RefList};
 use crate::runtime::{Context, Device};
@@ -24,16 +25,6 @@ pub fn piContextCreate(
     context: Created<Context>,
 ) -> Result {
     context.give(Context::new(&devices.to_vec())?)
-}
-
-pub fn piextContextCreateWithNativeHandle(
-    native: usize,
-    devices: RefList<Device>,
-    owned: bool,
-    context: Created<Context>,
-) -> Result {
-    let candidates = if devices.is_empty() { calls::native_devices(None)? } else { devices.to_vec() };
-    context.give(Context::from_native(native, &candidates, owned)?)
 }
 
 pub fn piContextGetInfo(context: Ref<Context>, query: pi_context_info, info: Info) -> Result {

@@ -2,10 +2,10 @@
 
 use pi_abi::*;
 
-use self::Answer::*;
 use super::device::device_type;
 use super::flag;
 use crate::backend::MemoryKind;
+use crate::boundary::Answer::{self, *};
 use crate::boundary::Info;
 use crate::boundary::capabilities::{self, image_limits, usm_access, vector_width};
 use crate::error::Result;
@@ -19,16 +19,6 @@ const IEEE_754: pi_device_fp_config = PI_FP_DENORM
     | PI_FP_ROUND_TO_INF
     | PI_FP_FMA;
 
-enum Answer {
-    Flag(bool),
-    Word(u32),
-    Long(u64),
-    Size(usize),
-    Sizes(Vec<usize>),
-    Bytes(Vec<u8>),
-    Text(String),
-}
-
 pub fn piDeviceGetInfo(device: Ref<Device>, query: pi_device_info, info: Info) -> Result {
     match query {
         PI_DEVICE_INFO_PLATFORM => return info.handle(&*device.platform()),
@@ -39,13 +29,7 @@ pub fn piDeviceGetInfo(device: Ref<Device>, query: pi_device_info, info: Info) -
         .iter()
         .find_map(|answer| answer(&device, query))
     {
-        Some(Flag(value)) => flag(info, value),
-        Some(Word(value)) => info.value(value),
-        Some(Long(value)) => info.value(value),
-        Some(Size(value)) => info.value(value),
-        Some(Sizes(values)) => info.list(&values),
-        Some(Bytes(values)) => info.list(&values),
-        Some(Text(text)) => info.text(&text),
+        Some(answer) => info.answer(answer, flag),
         None => info.unanswered(query),
     }
 }
@@ -63,12 +47,10 @@ fn identity(device: &Device, query: pi_device_info) -> Option<Answer> {
         PI_DEVICE_INFO_VERSION | PI_DEVICE_INFO_BACKEND_VERSION => Text(device.version()),
         PI_DEVICE_INFO_PROFILE => Text(capabilities::PROFILE.into()),
         PI_DEVICE_INFO_EXTENSIONS => Text(device.extensions().join(" ")),
-        PI_DEVICE_INFO_IL_VERSION => {
-            Text(if device.takes_spirv() { capabilities::SPIRV_VERSIONS } else { "" }.into())
-        }
+        PI_DEVICE_INFO_IL_VERSION => Text(capabilities::spirv_versions(device).into()),
         PI_DEVICE_INFO_REFERENCE_COUNT => Word(1),
         PI_DEVICE_INFO_AVAILABLE | PI_DEVICE_INFO_COMPILER_AVAILABLE => Flag(true),
-        PI_DEVICE_INFO_LINKER_AVAILABLE => Flag(device.takes_spirv() || description.can_link),
+        PI_DEVICE_INFO_LINKER_AVAILABLE => Flag(capabilities::can_link(device)),
         PI_DEVICE_INFO_BUILD_ON_SUBDEVICE | PI_DEVICE_INFO_PREFERRED_INTEROP_USER_SYNC => Flag(true),
         _ => return None,
     })
@@ -102,9 +84,7 @@ fn compute(device: &Device, query: pi_device_info) -> Option<Answer> {
         PI_EXT_ONEAPI_DEVICE_INFO_BFLOAT16_MATH_FUNCTIONS => {
             Flag(compute.has_bfloat16_math && !device.takes_spirv())
         }
-        PI_EXT_ONEAPI_DEVICE_INFO_CUDA_ASYNC_BARRIER => {
-            Word((compute.has_async_barrier && !device.takes_spirv()).into())
-        }
+        PI_EXT_ONEAPI_DEVICE_INFO_CUDA_ASYNC_BARRIER => Word(capabilities::has_async_barrier(device).into()),
         PI_DEVICE_INFO_ATOMIC_64 => Flag(true),
         PI_EXT_DEVICE_INFO_ATOMIC_MEMORY_ORDER_CAPABILITIES => {
             Long(capabilities::atomic_orders(description).into())
@@ -173,7 +153,7 @@ fn images(device: &Device, query: pi_device_info) -> Option<Answer> {
     let limits = image_limits(description);
     Some(match query {
         PI_DEVICE_INFO_IMAGE_SUPPORT => Flag(description.images.is_some()),
-        PI_DEVICE_INFO_IMAGE_SRGB => Flag(description.images.is_some() && device.takes_spirv()),
+        PI_DEVICE_INFO_IMAGE_SRGB => Flag(capabilities::has_srgb_images(device)),
         PI_DEVICE_INFO_MAX_READ_IMAGE_ARGS
         | PI_DEVICE_INFO_MAX_WRITE_IMAGE_ARGS
         | PI_DEVICE_INFO_MAX_SAMPLERS => Word(capabilities::max_image_arguments(description)),

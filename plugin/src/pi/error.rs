@@ -8,13 +8,9 @@ use crate::error::Result;
 use crate::handle::ObjectKind;
 
 /// DPC++ shows a plugin's message only after `PI_ERROR_PLUGIN_SPECIFIC_ERROR`, and then takes the code
-/// from [`piPluginGetLastError`]. So errors that a right program can meet go that way.
+/// from [`piPluginGetLastError`].
 pub fn returned(kind: ErrorKind) -> pi_result {
-    match kind {
-        LocalMemoryLimit | GridLimit | OffsetLimit | UnreadableImage | TranslationFailed | DeviceFault
-        | Driver | Internal => PI_ERROR_PLUGIN_SPECIFIC_ERROR,
-        _ => code(kind),
-    }
+    if kind.needs_its_message() { PI_ERROR_PLUGIN_SPECIFIC_ERROR } else { code(kind) }
 }
 
 pub fn piPluginGetLastError(message: Out<*mut c_char>) -> Result<pi_result> {
@@ -35,6 +31,7 @@ pub fn code(kind: ErrorKind) -> pi_result {
             ObjectKind::Sampler => PI_ERROR_INVALID_SAMPLER,
             ObjectKind::Program => PI_ERROR_INVALID_PROGRAM,
             ObjectKind::Kernel => PI_ERROR_INVALID_KERNEL,
+            ObjectKind::UsmPool => PI_ERROR_INVALID_VALUE,
         },
         Stale => PI_ERROR_UNINITIALIZED,
         InvalidValue | InvalidSize | NullPointer | UnknownEnumeration | UnansweredQuery => {
@@ -45,7 +42,7 @@ pub fn code(kind: ErrorKind) -> pi_result {
         InvalidQueueProperties => PI_ERROR_INVALID_QUEUE_PROPERTIES,
         InvalidWaitList => PI_ERROR_INVALID_EVENT_WAIT_LIST,
         InvalidHostPointer => PI_ERROR_INVALID_HOST_PTR,
-        InvalidBufferSize => PI_ERROR_INVALID_BUFFER_SIZE,
+        InvalidBufferSize | InvalidUsmSize => PI_ERROR_INVALID_BUFFER_SIZE,
         MisalignedSubBuffer => PI_ERROR_MISALIGNED_SUB_BUFFER_OFFSET,
         CopyOverlap => PI_ERROR_MEM_COPY_OVERLAP,
         InvalidImageDescriptor => PI_ERROR_INVALID_IMAGE_DESCRIPTOR,

@@ -3,8 +3,8 @@
 use pi_abi::*;
 
 pub use crate::boundary::calls::{
-    native_event as piextEventGetNativeHandle, release as piEventRelease, retain as piEventRetain,
-    wait as piEventsWait,
+    event_from_native as piextEventCreateWithNativeHandle, native_event as piextEventGetNativeHandle,
+    release as piEventRelease, retain as piEventRetain, wait as piEventsWait,
 };
 use crate::boundary::{Created, Info, Pointer, Raw};
 use crate::error::{Result, bail, error};
@@ -13,15 +13,6 @@ use crate::runtime::{CommandKind, Context, Event, Status};
 
 pub fn piEventCreate(context: Ref<Context>, event: Created<Event>) -> Result {
     event.give(Event::user(&context))
-}
-
-pub fn piextEventCreateWithNativeHandle(
-    native: usize,
-    context: Ref<Context>,
-    owned: bool,
-    event: Created<Event>,
-) -> Result {
-    event.give(Event::from_native(&context, native, owned)?)
 }
 
 /// PI has no call that makes a user event, so setting a new event back to submitted does.
@@ -87,7 +78,8 @@ fn encode_status(status: Status) -> pi_event_status {
 fn command_type(kind: CommandKind) -> pi_command_type {
     match kind {
         CommandKind::Launch => PI_COMMAND_TYPE_NDRANGE_KERNEL,
-        CommandKind::Marker => PI_COMMAND_TYPE_MARKER,
+        CommandKind::Marker | CommandKind::Timestamp => PI_COMMAND_TYPE_MARKER,
+        CommandKind::NativeCommand => PI_COMMAND_TYPE_NATIVE_KERNEL,
         CommandKind::Barrier => PI_COMMAND_TYPE_BARRIER,
         CommandKind::User | CommandKind::Native => PI_COMMAND_TYPE_USER,
         CommandKind::BufferRead => PI_COMMAND_TYPE_MEM_BUFFER_READ,
@@ -103,9 +95,9 @@ fn command_type(kind: CommandKind) -> pi_command_type {
         CommandKind::ImageWrite => PI_COMMAND_TYPE_IMAGE_WRITE,
         CommandKind::ImageCopy => PI_COMMAND_TYPE_IMAGE_COPY,
         CommandKind::ImageFill => PI_COMMAND_TYPE_FILL_IMAGE,
-        CommandKind::UsmCopy => PI_COMMAND_TYPE_SVM_MEMCPY,
-        CommandKind::UsmFill => PI_COMMAND_TYPE_SVM_MEMFILL,
-        CommandKind::Hint => PI_COMMAND_TYPE_MIGRATE_MEM_OBJECTS,
+        CommandKind::UsmCopy | CommandKind::UsmCopyRows => PI_COMMAND_TYPE_SVM_MEMCPY,
+        CommandKind::UsmFill | CommandKind::UsmFillRows => PI_COMMAND_TYPE_SVM_MEMFILL,
+        CommandKind::Prefetch | CommandKind::Advice => PI_COMMAND_TYPE_MIGRATE_MEM_OBJECTS,
         CommandKind::GlobalRead => PI_COMMAND_TYPE_DEVICE_GLOBAL_VARIABLE_READ,
         CommandKind::GlobalWrite => PI_COMMAND_TYPE_DEVICE_GLOBAL_VARIABLE_WRITE,
     }

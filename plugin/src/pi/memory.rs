@@ -13,10 +13,10 @@ pub use crate::boundary::calls::{
     unmap as piEnqueueMemUnmap, write_buffer as piEnqueueMemBufferWrite,
     write_rectangle as piEnqueueMemBufferWriteRect,
 };
-use crate::boundary::{Created, Enqueue, Ignored, Info, Out, Pointee, Pointer};
+use crate::boundary::{Created, Enqueue, Ignored, Info, Out, Pointee, Pointer, calls};
 use crate::error::{Result, ensure, error};
 use crate::handle::Ref;
-use crate::runtime::{Buffer, CommandKind, Context, Device, Event, HostMemory, Memory, Queue};
+use crate::runtime::{Buffer, Context, Device, Event, HostMemory, Memory, Queue};
 
 /// The properties place memory on FPGAs.
 pub fn piMemBufferCreate(
@@ -132,7 +132,7 @@ pub fn piextUSMEnqueueMemset(
     size: usize,
     enqueue: Enqueue,
 ) -> Result {
-    piextUSMEnqueueMemset2D(queue, to, size, value, size, 1, enqueue)
+    calls::fill_usm(queue, to, &[value as u8], size, enqueue)
 }
 
 pub fn piextUSMEnqueueMemset2D(
@@ -154,9 +154,7 @@ pub fn piextUSMEnqueuePrefetch(
     _flags: Ignored,
     enqueue: Enqueue,
 ) -> Result {
-    enqueue.submit(CommandKind::Hint, false, |submission| {
-        queue.hint(memory.0, size, vec![Advice::Prefetch], submission)
-    })
+    calls::prefetch(queue, memory, size, false, enqueue)
 }
 
 pub fn piextUSMEnqueueMemAdvise(
@@ -166,8 +164,7 @@ pub fn piextUSMEnqueueMemAdvise(
     bits: pi_mem_advice,
     event: Option<Created<Event>>,
 ) -> Result {
-    // Each has a bit that sets it, and the next bit clears it.
-    let known = [
+    let setters = [
         (PI_MEM_ADVICE_CUDA_SET_READ_MOSTLY, Advice::ReadMostly as fn(bool) -> Advice),
         (PI_MEM_ADVICE_CUDA_SET_PREFERRED_LOCATION, Advice::PreferDevice),
         (PI_MEM_ADVICE_CUDA_SET_ACCESSED_BY, Advice::AccessedByDevice),
@@ -175,12 +172,5 @@ pub fn piextUSMEnqueueMemAdvise(
         (PI_MEM_ADVICE_CUDA_SET_ACCESSED_BY_HOST, Advice::AccessedByHost),
         (PI_MEM_ADVICE_HIP_SET_COARSE_GRAINED, Advice::CoarseGrained),
     ];
-    let is_named = |sets: pi_mem_advice| bits == PI_MEM_ADVICE_RESET || bits & (sets | sets << 1) != 0;
-    let advice = known
-        .iter()
-        .filter(|(sets, _)| is_named(*sets))
-        .map(|(sets, advice)| advice(bits & sets != 0))
-        .collect();
-    Enqueue::without_waits(event)
-        .submit(CommandKind::Hint, false, |submission| queue.hint(memory.0, size, advice, submission))
+    calls::advise(queue, memory, size, (bits != PI_MEM_ADVICE_RESET).then_some(bits), setters, event)
 }

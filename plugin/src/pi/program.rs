@@ -2,6 +2,7 @@
 
 use pi_abi::*;
 
+use crate::boundary::calls::Binaries;
 pub use crate::boundary::calls::{
     locate_global as piextGetGlobalVariablePointer, read_global as piextEnqueueDeviceGlobalVariableRead,
     release as piProgramRelease, retain as piProgramRetain,
@@ -50,30 +51,18 @@ pub fn piProgramCreate(context: Ref<Context>, spirv: &[u8], program: Created<Pro
 
 pub fn piProgramCreateWithBinary(
     context: Ref<Context>,
-    devices: RefList<Device>,
-    Raw(sizes): Raw<*const usize>,
-    Raw(binaries): Raw<*mut *const u8>,
+    Binaries(binaries): Binaries,
     metadata: Metadata,
     Raw(statuses): Raw<*mut pi_result>,
     program: Created<Program>,
 ) -> Result {
-    let devices = devices.to_vec();
-    // SAFETY: the caller gave a size, a binary of that size and perhaps a status for each device.
-    unsafe {
-        let sized = slice(binaries, devices.len())?.iter().zip(slice(sizes, devices.len())?);
-        let binaries = sized.map(|(&binary, &size)| slice(binary, size)).collect::<Result<Vec<_>>>()?;
-        let created = Program::from_binaries(
-            &context,
-            &devices.into_iter().zip(binaries.clone()).collect::<Vec<_>>(),
-            metadata,
-        );
-        if !statuses.is_null() {
-            let status =
-                created.as_ref().map_or_else(|cause| super::error::code(cause.kind()), |_| PI_SUCCESS);
-            std::slice::from_raw_parts_mut(statuses, binaries.len()).fill(status);
-        }
-        program.give(created?)
+    let created = Program::from_binaries(&context, &binaries, metadata);
+    if !statuses.is_null() {
+        let status = created.as_ref().map_or_else(|cause| super::error::code(cause.kind()), |_| PI_SUCCESS);
+        // SAFETY: the caller gave room for the status of each binary.
+        unsafe { std::slice::from_raw_parts_mut(statuses, binaries.len()) }.fill(status);
     }
+    program.give(created?)
 }
 
 pub fn piextProgramSetSpecializationConstant(program: Ref<Program>, id: u32, value: &[u8]) -> Result {

@@ -3,12 +3,11 @@
 use pi_abi::*;
 
 use super::flag;
-use crate::backend::Priority;
 pub use crate::boundary::calls::{
     barrier as piEnqueueEventsWaitWithBarrier, finish as piQueueFinish, flush as piQueueFlush,
     marker as piEnqueueEventsWait, release as piQueueRelease, retain as piQueueRetain,
 };
-use crate::boundary::{Created, Ignored, Info, Out, Properties};
+use crate::boundary::{Created, Ignored, Info, Out, Properties, calls};
 use crate::error::{Result, bail, ensure};
 use crate::handle::Ref;
 use crate::runtime::{Context, Device, Queue, QueueProperties, StreamChoice};
@@ -60,7 +59,7 @@ pub fn piQueueGetInfo(queue: Ref<Queue>, query: pi_queue_info, info: Info) -> Re
     match query {
         PI_QUEUE_INFO_CONTEXT => info.handle(&**queue.context()),
         PI_QUEUE_INFO_DEVICE => info.handle(&**queue.device()),
-        PI_QUEUE_INFO_PROPERTIES => info.value(encode_flags(queue.properties())),
+        PI_QUEUE_INFO_PROPERTIES => info.value(queue.properties().flags),
         PI_QUEUE_INFO_REFERENCE_COUNT => info.value(queue.references()),
         PI_EXT_ONEAPI_QUEUE_INFO_EMPTY => flag(info, queue.is_empty()?),
         PI_QUEUE_INFO_DEVICE_DEFAULT | PI_QUEUE_INFO_SIZE => info.unanswered(query),
@@ -78,18 +77,15 @@ fn flags_in(Properties(properties): Properties) -> Result<pi_queue_properties> {
 
 fn decode_flags(flags: pi_queue_properties) -> Result<QueueProperties> {
     let has = |bits| flags & bits == bits;
-    let priority =
-        match (has(PI_EXT_ONEAPI_QUEUE_FLAG_PRIORITY_LOW), has(PI_EXT_ONEAPI_QUEUE_FLAG_PRIORITY_HIGH)) {
-            (false, false) => Priority::Normal,
-            (true, false) => Priority::Low,
-            (false, true) => Priority::High,
-            (true, true) => bail!(InvalidQueueProperties, "a queue cannot have both low and high priority"),
-        };
     let mut properties = QueueProperties {
         out_of_order: has(PI_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE),
         profiling: has(PI_QUEUE_FLAG_PROFILING_ENABLE),
-        priority,
+        priority: calls::priority(
+            has(PI_EXT_ONEAPI_QUEUE_FLAG_PRIORITY_LOW),
+            has(PI_EXT_ONEAPI_QUEUE_FLAG_PRIORITY_HIGH),
+        )?,
         stream: StreamChoice::Own,
+        flags,
     };
     if has(__SYCL_PI_CUDA_SYNC_WITH_DEFAULT) {
         properties.stream = StreamChoice::SyncedWithDefault;
@@ -106,14 +102,4 @@ fn decode_flags(flags: pi_queue_properties) -> Result<QueueProperties> {
         ensure!(!on_device, InvalidQueueProperties, "kernels cannot enqueue work");
     }
     Ok(properties)
-}
-
-fn encode_flags(properties: QueueProperties) -> pi_queue_properties {
-    let bits = [
-        (properties.out_of_order, PI_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE),
-        (properties.profiling, PI_QUEUE_FLAG_PROFILING_ENABLE),
-        (properties.priority == Priority::Low, PI_EXT_ONEAPI_QUEUE_FLAG_PRIORITY_LOW),
-        (properties.priority == Priority::High, PI_EXT_ONEAPI_QUEUE_FLAG_PRIORITY_HIGH),
-    ];
-    bits.iter().filter(|(is_set, _)| *is_set).map(|(_, bit)| bit).sum()
 }

@@ -18,7 +18,11 @@ pub enum CommandKind {
     Marker,
     Barrier,
     User,
+    /// An event of the driver's that the program handed over.
     Native,
+    NativeCommand,
+    /// A marker that is timed even if its queue has no profiling.
+    Timestamp,
     BufferRead,
     BufferWrite,
     BufferCopy,
@@ -34,7 +38,10 @@ pub enum CommandKind {
     ImageFill,
     UsmCopy,
     UsmFill,
-    Hint,
+    UsmCopyRows,
+    UsmFillRows,
+    Prefetch,
+    Advice,
     GlobalRead,
     GlobalWrite,
 }
@@ -131,6 +138,20 @@ impl Event {
         (self.ticket, self.submitted) = (Some(ticket), submitted);
         self.awaits_user = blockers.iter().any(|blocker| blocker.awaits_user);
         Arc::new(self)
+    }
+
+    /// One event for all that ran on a stream from the start of `first` to the end of `last`.
+    pub(super) fn spanning(first: &Self, last: Arc<Self>) -> Arc<Self> {
+        let (Outcome::OnStream(_, Some(start)), Outcome::OnStream(point, Some(end))) =
+            (first.resolved(), last.resolved())
+        else {
+            return last;
+        };
+        let markers = [Arc::clone(&start.markers[0]), Arc::clone(&end.markers[1])];
+        let timing = Timing { anchor: Arc::clone(&start.anchor), markers };
+        let mut event = Self::new(&last.context, last.queue.clone(), last.kind);
+        event.reuse(last.kind, first.submitted, Outcome::OnStream(point.clone(), Some(timing)));
+        Arc::new(event)
     }
 
     pub fn context(&self) -> &Arc<Context> {

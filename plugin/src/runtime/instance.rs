@@ -51,6 +51,10 @@ pub fn detach() {
     std::mem::forget(platforms);
 }
 
+pub fn users() -> usize {
+    INSTANCE.lock().users
+}
+
 pub fn platforms() -> Result<Vec<Arc<Platform>>> {
     if process::is_forked() {
         return Err(process::stale());

@@ -35,7 +35,7 @@ pub mod thread;
 pub use context::Context;
 pub use device::Device;
 pub use event::{CommandKind, Event, Status};
-pub use kernel::{Argument, Kernel, Range};
+pub use kernel::{Argument, Call, Kernel, Range};
 pub use memory::*;
 pub use platform::{Label, Platform};
 pub use program::{Metadata, Program, Stage};

@@ -42,6 +42,10 @@ impl Platform {
         &self.devices
     }
 
+    pub fn backend(&self) -> BackendKind {
+        self.backend
+    }
+
     pub fn label(&self) -> Label {
         self.label
     }

@@ -39,7 +39,14 @@ pub fn locate(api: &'static Api, address: Address) -> Outcome<Option<Allocation>
 
 pub fn advise(gpu: &Gpu, stream: StreamHandle, range: &Hint, advice: Advice) -> Outcome {
     let (is_set, [set, unset], device) = match advice {
-        Advice::Prefetch => return gpu.api.prefetch(range.address, range.size, gpu.device, stream.0),
+        Advice::Prefetch { to_host } => {
+            return gpu.api.prefetch(
+                range.address,
+                range.size,
+                if to_host { CPU } else { gpu.device },
+                stream.0,
+            );
+        }
         Advice::ReadMostly(is_set) => (is_set, [SET_READ_MOSTLY, UNSET_READ_MOSTLY], gpu.device),
         Advice::PreferDevice(is_set) => (is_set, [SET_PREFERRED, UNSET_PREFERRED], gpu.device),
         Advice::PreferHost(is_set) => (is_set, [SET_PREFERRED, UNSET_PREFERRED], CPU),

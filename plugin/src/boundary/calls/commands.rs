@@ -2,11 +2,12 @@
 
 #![allow(clippy::too_many_arguments, reason = "the ABIs set the signatures")]
 
-use crate::boundary::{Enqueue, Out, Pointer};
+use crate::backend::Advice;
+use crate::boundary::{Created, Enqueue, Out, Pointer};
 use crate::error::{Result, ensure};
 use crate::handle::Ref;
 use crate::runtime::{
-    CommandKind, Endpoint, Kernel, MapAccess, Memory, Pitches, Program, Queue, Range, Target,
+    CommandKind, Endpoint, Event, Kernel, MapAccess, Memory, Pitches, Program, Queue, Range, Target,
 };
 
 type Triple = [usize; 3];
@@ -218,7 +219,9 @@ pub fn copy_usm(
     size: usize,
     enqueue: Enqueue,
 ) -> Result {
-    copy_usm_rows(queue, blocking, to, size, from, size, size, 1, enqueue)
+    let (from, to) = (from.target().at(0), to.target().at(0));
+    enqueue
+        .submit(CommandKind::UsmCopy, blocking, |submission| queue.copy(from, to, [size, 1, 1], submission))
 }
 
 pub fn copy_usm_rows(
@@ -233,8 +236,14 @@ pub fn copy_usm_rows(
     enqueue: Enqueue,
 ) -> Result {
     let (from, to) = (from.rows(from_pitch), to.rows(to_pitch));
-    enqueue.submit(CommandKind::UsmCopy, blocking, |submission| {
+    enqueue.submit(CommandKind::UsmCopyRows, blocking, |submission| {
         queue.copy(from, to, [width, height, 1], submission)
+    })
+}
+
+pub fn fill_usm(queue: Ref<Queue>, to: Pointer, pattern: &[u8], size: usize, enqueue: Enqueue) -> Result {
+    enqueue.submit(CommandKind::UsmFill, false, |submission| {
+        queue.fill(to.target().at(0), [size, 1], pattern, submission)
     })
 }
 
@@ -247,9 +256,30 @@ pub fn fill_usm_rows(
     height: usize,
     enqueue: Enqueue,
 ) -> Result {
-    enqueue.submit(CommandKind::UsmFill, false, |submission| {
+    enqueue.submit(CommandKind::UsmFillRows, false, |submission| {
         queue.fill(to.rows(pitch), [width, height], pattern, submission)
     })
+}
+
+pub fn prefetch(queue: Ref<Queue>, memory: Pointer, size: usize, to_host: bool, enqueue: Enqueue) -> Result {
+    enqueue.submit(CommandKind::Prefetch, false, |submission| {
+        queue.hint(memory.0, size, vec![Advice::Prefetch { to_host }], submission)
+    })
+}
+
+/// Each kind of advice has one of `setters` as its bit, and the next bit clears it. `None` clears all.
+pub fn advise(
+    queue: Ref<Queue>,
+    memory: Pointer,
+    size: usize,
+    bits: Option<u32>,
+    setters: [(u32, fn(bool) -> Advice); 6],
+    event: Option<Created<Event>>,
+) -> Result {
+    let named = setters.iter().filter(|(sets, _)| bits.is_none_or(|bits| bits & (sets | sets << 1) != 0));
+    let advice = named.map(|(sets, advice)| advice(bits.unwrap_or(0) & sets != 0)).collect();
+    Enqueue::without_waits(event)
+        .submit(CommandKind::Advice, false, |submission| queue.hint(memory.0, size, advice, submission))
 }
 
 pub fn write_global(

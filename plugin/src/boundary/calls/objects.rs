@@ -3,9 +3,12 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use crate::backend::NativeHandle;
-use crate::boundary::{Created, Out, Pointer, Raw, Released, ignore_stale, ignore_torn_down};
-use crate::error::{Result, ensure, error};
+use crate::backend::{NativeHandle, Priority};
+use crate::boundary::extract::Input;
+use crate::boundary::{
+    Created, Opaque, Out, Pointer, Raw, Released, extract, ignore_stale, ignore_torn_down, slice,
+};
+use crate::error::{Result, bail, ensure, error};
 use crate::handle::{Object, Ref, RefList};
 use crate::process;
 use crate::runtime::{Buffer, Context, Device, Event, Kernel, Memory, Platform, Program, Queue, instance};
@@ -56,7 +59,7 @@ pub fn device_from_native(
 }
 
 /// The devices that have native handles, in one platform or in all.
-pub fn native_devices(platform: Option<Ref<Platform>>) -> Result<Vec<Arc<Device>>> {
+fn native_devices(platform: Option<Ref<Platform>>) -> Result<Vec<Arc<Device>>> {
     let platforms = platform.map_or_else(instance::platforms, |platform| Ok(vec![Arc::clone(&platform)]))?;
     let devices = || platforms.iter().flat_map(|platform| platform.devices());
     let native: Vec<_> = devices().filter(|device| device.native().is_ok()).cloned().collect();
@@ -69,6 +72,17 @@ pub fn native_context(context: Ref<Context>, native: Out<NativeHandle>) -> Resul
     context.native().map(|handle| native.set(handle))
 }
 
+/// With no devices, it may be on any.
+pub fn context_from_native(
+    native: NativeHandle,
+    devices: RefList<Device>,
+    owned: bool,
+    context: Created<Context>,
+) -> Result {
+    let candidates = if devices.is_empty() { native_devices(None)? } else { devices.to_vec() };
+    context.give(Context::from_native(native, &candidates, owned)?)
+}
+
 pub fn set_context_deleter(
     context: Ref<Context>,
     Raw(deleter): Raw<Option<unsafe extern "C" fn(*mut c_void)>>,
@@ -78,6 +92,15 @@ pub fn set_context_deleter(
     // SAFETY: the caller gave the function for this data, to be called once.
     context.on_release(move || unsafe { deleter(data as _) });
     Ok(())
+}
+
+pub fn priority(is_low: bool, is_high: bool) -> Result<Priority> {
+    match (is_low, is_high) {
+        (false, false) => Ok(Priority::Normal),
+        (true, false) => Ok(Priority::Low),
+        (false, true) => Ok(Priority::High),
+        (true, true) => bail!(InvalidQueueProperties, "a queue cannot have both low and high priority"),
+    }
 }
 
 pub fn finish(queue: Result<Ref<Queue>>) -> Result {
@@ -99,6 +122,15 @@ pub fn wait(events: Result<RefList<Event>>) -> Result {
 
 pub fn native_event(event: Ref<Event>, native: Out<NativeHandle>) -> Result {
     event.native().map(|handle| native.set(handle))
+}
+
+pub fn event_from_native(
+    native: NativeHandle,
+    context: Ref<Context>,
+    owned: bool,
+    event: Created<Event>,
+) -> Result {
+    event.give(Event::from_native(&context, native, owned)?)
 }
 
 pub fn native_memory(memory: Ref<Memory>, device: Option<Ref<Device>>, native: Out<NativeHandle>) -> Result {
@@ -129,6 +161,21 @@ pub fn locate_global(
     size.inspect(|size| size.set(found_size));
     address.set(found as _);
     Ok(())
+}
+
+/// A binary for each device.
+pub struct Binaries<'a>(pub Vec<(Arc<Device>, &'a [u8])>);
+
+extract! {
+    impl[H: Opaque<Object = Device>, D: Input<Item = *mut H>, S: Input<Item = usize>] Binaries<'_>, |count: u32, devices: D, sizes: S, binaries: *mut *const u8| {
+        // SAFETY: the contract of `extract`, by which each device has a size, and a binary of that size.
+        unsafe {
+            let devices = RefList::extract((count, (devices.input(), ()))).0?.to_vec();
+            let sized = slice(binaries, devices.len())?.iter().zip(slice(sizes.input(), devices.len())?);
+            let pairs = devices.into_iter().zip(sized).map(|(device, (&binary, &size))| Ok((device, slice(binary, size)?)));
+            pairs.collect::<Result<_>>().map(Binaries)
+        }
+    }
 }
 
 pub fn create_kernel(program: Ref<Program>, name: &str, kernel: Created<Kernel>) -> Result {

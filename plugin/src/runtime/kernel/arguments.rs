@@ -5,34 +5,37 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use arc_swap::ArcSwapWeak;
+use smallvec::{SmallVec, smallvec};
 
-use super::Kernel;
+use super::{Kernel, Range};
 use crate::backend::Sampling;
 use crate::error::{Result, ensure, error};
-use crate::runtime::{Memory, Sampler};
+use crate::runtime::{Event, Memory, Queue, Sampler, Submission};
 
 const WORD: usize = size_of::<u64>();
 
 /// An argument as a program sets it.
-pub enum Argument<'a> {
+pub enum Argument<'a, 'object> {
     Value(&'a [u8]),
     /// This many bytes of each group's local memory.
     Local(usize),
     Memory {
-        memory: &'a Arc<Memory>,
+        memory: &'object Arc<Memory>,
         writes: bool,
     },
-    Sampler(&'a Sampler),
+    Sampler(&'object Sampler),
 }
 
-impl Argument<'_> {
+impl Argument<'_, '_> {
     pub const NULL: Self = Self::Value(&[0; size_of::<usize>()]);
 }
 
 /// An argument as a launch finds it.
+#[derive(Clone)]
 pub enum Binding<'a> {
     Unset,
     Value(&'a [AtomicU64]),
+    Bytes(&'a [u8]),
     Local(usize),
     /// `None` if the program has released it.
     Memory {
@@ -78,7 +81,7 @@ impl Arguments {
     }
 
     #[inline]
-    pub fn bindings(&self) -> impl Iterator<Item = Binding<'_>> {
+    pub fn bindings(&self) -> impl Iterator<Item = Binding<'_>> + Clone {
         self.0.iter().map(|slot| match slot.tag.load(Relaxed) {
             tag::VALUE => Binding::Value(&slot.words),
             tag::LOCAL => Binding::Local(slot.words[0].load(Relaxed) as usize),
@@ -116,31 +119,50 @@ pub fn copy_value(words: &[AtomicU64], to: &mut [u8]) {
     }
 }
 
+/// The arguments of one launch, for an ABI that passes them with it. The kernel's own stay as they are,
+/// so threads may launch one kernel at once.
+pub struct Call<'a> {
+    kernel: &'a Kernel,
+    bindings: SmallVec<[Binding<'a>; 24]>,
+}
+
+impl<'a> Call<'a> {
+    #[inline]
+    pub fn new(kernel: &'a Kernel) -> Self {
+        Self { kernel, bindings: smallvec![Binding::Unset; kernel.parameter_count()] }
+    }
+
+    #[inline]
+    pub fn set_argument(&mut self, index: usize, argument: Argument<'a, '_>) -> Result {
+        self.kernel.slot_for(index, &argument)?;
+        self.bindings[index] = match argument {
+            Argument::Value(bytes) => Binding::Bytes(bytes),
+            Argument::Local(size) => Binding::Local(size),
+            Argument::Sampler(sampler) => Binding::Sampler(sampler.sampling()),
+            Argument::Memory { memory, writes } => {
+                Binding::Memory { memory: Some(Arc::clone(memory)), writes }
+            }
+        };
+        Ok(())
+    }
+
+    #[inline]
+    pub fn launch(
+        &self,
+        queue: &Arc<Queue>,
+        range: &Range,
+        submission: Submission,
+    ) -> Result<Option<Arc<Event>>> {
+        self.kernel.launch_with(self.bindings.iter().cloned(), queue, range, submission)
+    }
+}
+
 impl Kernel {
     #[inline]
     pub fn set_argument(&self, index: usize, argument: Argument) -> Result {
-        let slot = self.arguments.0.get(index).ok_or_else(|| {
-            error!(
-                InvalidArgumentIndex,
-                "{} has {} arguments, so none is number {index}",
-                self.name,
-                self.arguments.len()
-            )
-        })?;
-        let ensure_fits = |fits: bool, what: &dyn std::fmt::Display| {
-            ensure!(
-                fits,
-                InvalidArgumentSize,
-                "argument {index} of {} takes {} bytes, not {what}",
-                self.name,
-                slot.size
-            );
-            Ok(())
-        };
-        let is_number = matches!(slot.size, 4 | 8);
+        let slot = self.slot_for(index, &argument)?;
         let tag = match argument {
             Argument::Value(bytes) => {
-                ensure_fits(bytes.len() == slot.size, &bytes.len())?;
                 for (word, bytes) in slot.words.iter().zip(bytes.chunks(WORD)) {
                     let partial = |_| bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
                     word.store(bytes.try_into().map_or_else(partial, u64::from_le_bytes), Relaxed);
@@ -148,22 +170,14 @@ impl Kernel {
                 tag::VALUE
             }
             Argument::Local(size) => {
-                ensure_fits(is_number, &"a local memory offset")?;
                 slot.words[0].store(size as u64, Relaxed);
                 tag::LOCAL
             }
             Argument::Sampler(sampler) => {
-                self.context().ensure_same(sampler.context(), "sampler")?;
-                ensure_fits(is_number, &"a sampler")?;
                 slot.words[0].store(sampler.sampling().to_bits().into(), Relaxed);
                 tag::SAMPLER
             }
             Argument::Memory { memory, writes } => {
-                self.context().ensure_same(memory.context(), "memory object")?;
-                ensure_fits(
-                    slot.size == self.size_of_memory_argument(index, memory)?,
-                    &"this memory object",
-                )?;
                 if slot.memory.load().as_ptr() != Arc::as_ptr(memory) {
                     slot.memory.store(Arc::downgrade(memory));
                 }
@@ -172,5 +186,37 @@ impl Kernel {
         };
         slot.tag.store(tag, Relaxed);
         Ok(())
+    }
+
+    /// The slot of a parameter, if the argument suits it.
+    #[inline]
+    fn slot_for(&self, index: usize, argument: &Argument) -> Result<&Slot> {
+        let (name, count) = (&self.name, self.arguments.len());
+        let slot = self.arguments.0.get(index);
+        let slot = slot.ok_or_else(|| {
+            error!(InvalidArgumentIndex, "{name} has {count} arguments, so none is number {index}")
+        })?;
+        let ensure_fits = |fits: bool, what: &dyn std::fmt::Display| {
+            ensure!(
+                fits,
+                InvalidArgumentSize,
+                "argument {index} of {name} takes {} bytes, not {what}",
+                slot.size
+            );
+            Ok(slot)
+        };
+        let is_number = matches!(slot.size, 4 | 8);
+        match argument {
+            Argument::Value(bytes) => ensure_fits(bytes.len() == slot.size, &bytes.len()),
+            Argument::Local(_) => ensure_fits(is_number, &"a local memory offset"),
+            Argument::Sampler(sampler) => {
+                self.context().ensure_same(sampler.context(), "sampler")?;
+                ensure_fits(is_number, &"a sampler")
+            }
+            Argument::Memory { memory, .. } => {
+                self.context().ensure_same(memory.context(), "memory object")?;
+                ensure_fits(slot.size == self.size_of_memory_argument(index, memory)?, &"this memory object")
+            }
+        }
     }
 }

@@ -23,8 +23,33 @@ struct Shape<'a> {
 }
 
 impl Kernel {
+    #[inline]
     pub fn launch(
         &self,
+        queue: &Arc<Queue>,
+        range: &Range,
+        submission: Submission,
+    ) -> Result<Option<Arc<Event>>> {
+        self.launch_with(self.arguments.bindings(), queue, range, submission)
+    }
+
+    /// The work-group size that a launch of this range gets when it names none.
+    pub fn suggest_group_size(&self, queue: &Queue, range: &Range) -> Result<[usize; 3]> {
+        queue.context().ensure_same(self.context(), "kernel")?;
+        let (compiled, device) = (self.compiled_for(queue.device_index())?, queue.device().description());
+        if range.size.contains(&0) {
+            return Ok([1; 3]);
+        }
+        if let Some(required) = self.required_group_size {
+            return Ok(required);
+        }
+        // A SPIR-V kernel can also run in groups that do not divide its range, but a program cannot ask for that.
+        Ok(choose_group_size(range, &compiled.function, device))
+    }
+
+    pub(super) fn launch_with<'a>(
+        &self,
+        bindings: impl Iterator<Item = Binding<'a>> + Clone,
         queue: &Arc<Queue>,
         range: &Range,
         submission: Submission,
@@ -35,7 +60,7 @@ impl Kernel {
         let mut bytes = thread::with(|thread| thread.arguments.take());
         let mut uses = Uses::default();
 
-        let local_arguments = self.pack(compiled, queue, &mut bytes, &mut uses)?;
+        let local_arguments = self.pack(bindings, compiled, queue, &mut bytes, &mut uses)?;
         let (needed, limit) =
             (own_local_memory(compiled).saturating_add(local_arguments), device.memory.local_size);
         ensure!(
@@ -83,8 +108,9 @@ impl Kernel {
 
     /// Lays the arguments out in `bytes`, and gives the local memory that they take.
     #[inline]
-    fn pack(
+    fn pack<'a>(
         &self,
+        bindings: impl Iterator<Item = Binding<'a>> + Clone,
         compiled: &Compiled,
         queue: &Queue,
         bytes: &mut Vec<u8>,
@@ -101,13 +127,12 @@ impl Kernel {
                 && queue.device().description().backend == BackendKind::Cuda
         };
         let mut local_end = 0;
-        for (index, (binding, &Parameter { offset, size })) in
-            self.arguments.bindings().zip(parameters).enumerate()
-        {
+        for (index, (binding, &Parameter { offset, size })) in bindings.clone().zip(parameters).enumerate() {
             let to = &mut bytes[offset..offset + size];
             let mut put = |number: u64| to.copy_from_slice(&number.to_le_bytes()[..size]);
             match binding {
                 Binding::Value(words) => copy_value(words, to),
+                Binding::Bytes(value) => to.copy_from_slice(value),
                 Binding::Sampler(sampling) if is_nvptx() => put(nvptx::sampler(sampling).to_bits().into()),
                 Binding::Sampler(sampling) => put(sampling.to_bits().into()),
                 Binding::Local(local_size) => {
@@ -122,13 +147,15 @@ impl Kernel {
                         }
                         (Body::Image(image), Convention::Native { .. }) => {
                             if is_nvptx() && !writes {
-                                nvptx::check_sampling(image.shape(), self.samplings())?;
+                                nvptx::check_sampling(image.shape(), samplings(bindings.clone()))?;
                             }
                             put(image.locate(queue, writes, uses)?.argument)
                         }
                         (Body::Image(image), Convention::Spirv { description, .. }) => {
                             let writes = description.parameters[index] == jit::Parameter::WrittenImage;
-                            to.copy_from_slice(&self.image_argument(image, queue, writes, uses)?.to_bytes());
+                            let argument =
+                                Self::image_argument(image, bindings.clone(), queue, writes, uses)?;
+                            to.copy_from_slice(&argument.to_bytes());
                         }
                     }
                 }
@@ -161,17 +188,10 @@ impl Kernel {
         }
     }
 
-    fn samplings(&self) -> impl Iterator<Item = Sampling> {
-        self.arguments.bindings().filter_map(|binding| match binding {
-            Binding::Sampler(sampling) => Some(sampling),
-            _ => None,
-        })
-    }
-
     /// An image for a SPIR-V kernel, with a texture for each of the kernel's samplers.
-    fn image_argument(
-        &self,
+    fn image_argument<'a>(
         image: &Image,
+        bindings: impl Iterator<Item = Binding<'a>>,
         queue: &Queue,
         writes: bool,
         uses: &mut Uses,
@@ -184,7 +204,7 @@ impl Kernel {
             channel_type: image.format().channel as u16,
             textures: Default::default(),
         };
-        for (texture, sampling) in argument.textures.iter_mut().zip(self.samplings().filter(|_| !writes)) {
+        for (texture, sampling) in argument.textures.iter_mut().zip(samplings(bindings).filter(|_| !writes)) {
             *texture = image.texture(queue, handle, sampling)?;
         }
         Ok(argument)
@@ -206,13 +226,24 @@ impl Kernel {
                 self.name
             );
         }
-        let group = range.group_size.or(self.required_group_size).unwrap_or_else(|| {
-            let problem = Problem::new(range.size, function, &device.compute, device.is_cpu());
-            thread::with(|thread| thread.group_choices.borrow_mut().choose(&problem))
-        });
+        let group = range.group_size.or(self.required_group_size);
+        let group = group.unwrap_or_else(|| choose_group_size(range, function, device));
         let grid = geometry::grid(range.size, group, function, &device.compute)?;
         Ok(Shape { function, grid, group: group.map(|length| length as u32), local_memory })
     }
+}
+
+fn samplings<'a>(bindings: impl Iterator<Item = Binding<'a>>) -> impl Iterator<Item = Sampling> {
+    bindings.filter_map(|binding| match binding {
+        Binding::Sampler(sampling) => Some(sampling),
+        _ => None,
+    })
+}
+
+#[inline]
+fn choose_group_size(range: &Range, function: &Function, device: &Description) -> [usize; 3] {
+    let problem = Problem::new(range.size, function, &device.compute, device.is_cpu());
+    thread::with(|thread| thread.group_choices.borrow_mut().choose(&problem))
 }
 
 /// Adds the last parameter of `function`, which the program does not see.

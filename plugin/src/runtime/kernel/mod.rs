@@ -7,7 +7,7 @@ mod nvptx;
 
 use std::sync::Arc;
 
-pub use arguments::Argument;
+pub use arguments::{Argument, Call};
 pub(super) use geometry::GroupChoices;
 pub use geometry::Range;
 
@@ -59,7 +59,7 @@ impl Kernel {
         let is_uniform = compiled.iter().flatten().all(|other| sizes(other) == sizes(first));
         ensure!(is_uniform, InvalidKernelName, "the kernel {name} has other parameters on another device");
         let required_group_size = match &first.convention {
-            Convention::Native { .. } => program.required_group_size(name),
+            Convention::Native { .. } => program.group_bounds(name).required,
             Convention::Spirv { description, .. } => {
                 description.required_group_size.map(|size| size.map(|n| n as usize))
             }

@@ -15,6 +15,7 @@ pub use buffer::{Buffer, MapAccess};
 pub use format::{ChannelOrder, ChannelType, ImageFormat};
 pub use image::{Image, ImageDescriptor};
 pub(super) use storage::{Claim, Storage, Use, Uses};
+pub use usm::UsmPool;
 pub(super) use usm::UsmTable;
 
 use super::{Context, Device};

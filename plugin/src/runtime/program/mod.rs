@@ -7,7 +7,7 @@ mod spirv;
 use std::sync::Arc;
 
 pub(super) use executable::{Compiled, Convention, Executable};
-pub use metadata::Metadata;
+pub use metadata::{GroupBounds, Metadata};
 use parking_lot::Mutex;
 
 use self::spirv::SpirvModule;
@@ -94,7 +94,7 @@ impl Program {
         let mut metadata = Metadata::default();
         for input in inputs {
             context.ensure_same(&input.context, "program")?;
-            metadata.required_group_sizes.extend(input.metadata.required_group_sizes.clone());
+            metadata.group_bounds.extend(input.metadata.group_bounds.clone());
             metadata.global_symbols.extend(input.metadata.global_symbols.clone());
         }
         let (mut builds, mut outcome) = (Vec::new(), Ok(()));
@@ -168,6 +168,14 @@ impl Program {
         self.builds.iter().map(binary).collect()
     }
 
+    /// The module that the program was made from, if that is one of SPIR-V.
+    pub fn spirv(&self) -> Option<Arc<[u8]>> {
+        match &self.builds[0].state.lock().code {
+            Code::Spirv(modules) if modules.len() == 1 => Some(Arc::clone(&modules[0].bytes)),
+            _ => None,
+        }
+    }
+
     pub fn kernel_names(&self) -> Result<Vec<String>> {
         self.executables()?[0].1.kernel_names()
     }
@@ -180,8 +188,8 @@ impl Program {
         found.ok_or_else(|| error!(InvalidValue, "the program has no device global named {name}"))
     }
 
-    pub(super) fn required_group_size(&self, kernel: &str) -> Option<[usize; 3]> {
-        self.metadata.required_group_sizes.get(kernel).copied()
+    pub fn group_bounds(&self, kernel: &str) -> GroupBounds {
+        self.metadata.group_bounds.get(kernel).copied().unwrap_or_default()
     }
 
     /// At least one device, each with its executable.

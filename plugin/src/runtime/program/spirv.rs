@@ -14,7 +14,7 @@ const BINARY_MAGIC: &[u8] = b"Syclone SPIR-V 1";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SpirvModule {
-    bytes: Arc<[u8]>,
+    pub bytes: Arc<[u8]>,
     constants: BTreeMap<u32, Vec<u8>>,
 }
 

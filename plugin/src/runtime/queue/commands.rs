@@ -8,6 +8,8 @@ use crate::backend::{
     Place, Rows,
 };
 use crate::error::{Result, ensure, error};
+use crate::handle::RefList;
+use crate::runtime::event::Outcome;
 use crate::runtime::memory::Uses;
 use crate::runtime::{Buffer, Event, Image, Program};
 
@@ -87,6 +89,20 @@ impl Queue {
     /// A marker or a barrier, as the submission's kind says.
     pub fn synchronize(self: &Arc<Self>, submission: Submission) -> Enqueued {
         self.enqueue(&[], &[], submission)
+    }
+
+    /// Lets native code put work on the stream of [`Self::native`], as one command of this queue.
+    pub fn run_native(self: &Arc<Self>, submit: impl FnOnce(), submission: Submission) -> Enqueued {
+        self.device().native()?;
+        let last = Submission { after: RefList::EMPTY, ..submission };
+        let first =
+            self.synchronize(Submission { wants_event: true, ..submission })?.expect("it wants an event");
+        // Native code cannot be held back on the host, so all that it follows must be on a stream now.
+        if let Outcome::Failed(cause, _) = first.resolved() {
+            return Err(cause.clone());
+        }
+        submit();
+        Ok(self.synchronize(last)?.map(|last| Event::spanning(&first, last)))
     }
 
     pub fn copy(

@@ -30,6 +30,8 @@ pub struct QueueProperties {
     pub profiling: bool,
     pub priority: Priority,
     pub stream: StreamChoice,
+    /// All these and any hints as the ABI gave them, for its query to give back.
+    pub flags: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -76,7 +76,7 @@ impl Queue {
         uses: &[Use],
         submission: Submission,
     ) -> Result<Option<Arc<Event>>> {
-        let submitted = self.properties.profiling.then(process::now);
+        let submitted = self.is_timed(&submission).then(process::now);
         let (mut after, mut blockers) = (Dependencies::default(), Vec::new());
         for event in submission.after.iter() {
             self.context.ensure_same(event.context(), "event")?;
@@ -123,11 +123,18 @@ impl Queue {
         Ok(event)
     }
 
+    fn is_timed(&self, submission: &Submission) -> bool {
+        self.properties.profiling || submission.kind == CommandKind::Timestamp
+    }
+
     fn role(&self, submission: &Submission) -> Role {
         if !self.properties.out_of_order {
             return Role { follows_all: true, is_barrier: false };
         }
-        let only_orders = matches!(submission.kind, CommandKind::Marker | CommandKind::Barrier);
+        let only_orders = matches!(
+            submission.kind,
+            CommandKind::Marker | CommandKind::Barrier | CommandKind::Timestamp | CommandKind::NativeCommand
+        );
         Role {
             follows_all: only_orders && submission.after.is_empty(),
             is_barrier: submission.kind == CommandKind::Barrier,
@@ -136,7 +143,7 @@ impl Queue {
 
     /// Whatever may be waited for gets its own marker, so that the wait covers no later work.
     fn mark(&self, submission: &Submission) -> Mark {
-        if submission.wants_event && self.properties.profiling {
+        if submission.wants_event && self.is_timed(submission) {
             Mark::Timed
         } else if submission.wants_event || submission.blocking || submission.kind == CommandKind::Barrier {
             Mark::End
