@@ -1,6 +1,6 @@
 //! The library's life in its process: forks, teardown, and other copies of itself.
 
-use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::ffi::{CStr, CString, OsStr, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::Once;
@@ -82,6 +82,24 @@ pub fn loaded_libraries() -> Vec<PathBuf> {
     // SAFETY: the callback matches its data, which outlives the call.
     unsafe { libc::dl_iterate_phdr(Some(collect), (&raw mut paths).cast()) };
     paths
+}
+
+/// The file of the nearest function on the stack that is not ours, or nothing if that cannot be told.
+pub fn calling_library() -> CString {
+    let library_of = |address: *mut c_void| {
+        // SAFETY: any bits make the description, and its name lasts while the library's code is running.
+        unsafe {
+            let mut found = std::mem::zeroed::<libc::Dl_info>();
+            (libc::dladdr(address, &raw mut found) != 0).then(|| CStr::from_ptr(found.dli_fname))
+        }
+    };
+    let mut frames = [std::ptr::null_mut(); 8];
+    // SAFETY: there is room for this many addresses.
+    unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int) };
+    // A sanitizer's wrapper of `backtrace` may come before our own frames.
+    let ours = library_of(calling_library as _);
+    let mut outward = frames.into_iter().map(library_of).skip_while(|&library| library != ours);
+    outward.find(|&library| library != ours).flatten().unwrap_or_default().into()
 }
 
 /// The copy of this library that the process loaded first, which may be this one. A toolkit can hold

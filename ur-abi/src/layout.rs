@@ -10,25 +10,27 @@ pub struct Layout {
 /// What an adapter fills when the loader calls its `urGet<name>ProcAddrTable`.
 pub struct Table {
     pub name: &'static str,
-    /// Runs of words, each an entry point's name without the part that the table gives it.
-    slots: &'static [&'static str],
+    /// Runs of words, each an entry point's name without the part that the table gives it, or `-`.
+    runs: &'static [&'static str],
 }
 
 impl Layout {
-    /// The name of the entry point in each slot of the dispatch table.
-    pub fn functions(&self) -> impl Iterator<Item = String> {
-        self.tables.iter().flat_map(Table::functions)
+    /// The slots of the dispatch table.
+    pub fn slots(&self) -> impl Iterator<Item = Option<String>> {
+        self.tables.iter().flat_map(Table::slots)
     }
 }
 
 impl Table {
-    pub(crate) const fn new(name: &'static str, slots: &'static [&'static str]) -> Self {
-        Self { name, slots }
+    pub(crate) const fn new(name: &'static str, runs: &'static [&'static str]) -> Self {
+        Self { name, runs }
     }
 
-    pub fn functions(&self) -> impl Iterator<Item = String> {
+    /// The name of the entry point in each slot. A loader can have slots that its headers leave out.
+    pub fn slots(&self) -> impl Iterator<Item = Option<String>> {
         let group = self.name.trim_end_matches("Exp");
-        self.slots.iter().flat_map(|run| run.split(' ')).map(move |slot| format!("ur{group}{slot}"))
+        let words = self.runs.iter().flat_map(|run| run.split(' '));
+        words.map(move |word| (word != "-").then(|| format!("ur{group}{word}")))
     }
 }
 

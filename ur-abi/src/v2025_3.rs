@@ -25,7 +25,7 @@ pub const LAYOUT: Layout = Layout {
         MEM,
         PHYSICAL_MEM,
         Table::new("Enqueue", &["KernelLaunch", ENQUEUE]),
-        Table::new("EnqueueExp", &[ENQUEUE_USM, "CommandBufferExp TimestampRecordingExp NativeCommandExp"]),
+        Table::new("EnqueueExp", &[ENQUEUE_USM, "CommandBufferExp TimestampRecordingExp - NativeCommandExp"]),
         USM,
         Table::new("USMExp", &[USM_POOLS, "ImportExp ReleaseExp"]),
         BINDLESS_IMAGES,

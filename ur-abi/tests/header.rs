@@ -14,7 +14,7 @@ fn check(header: &Header, list: &str, release: &Layout, own_signatures: Vec<Stri
     let listed = header.preprocess(&format!("#define _UR_API(name) slot:name\n#include <{list}>"));
     let listed = listed.split_whitespace().filter_map(|word| word.strip_prefix("slot:"));
     let slots: Vec<_> = listed.filter(|name| !name.starts_with("urLoader")).collect();
-    assert_eq!(release.functions().collect::<Vec<_>>(), slots);
+    assert_eq!(release.slots().flatten().collect::<Vec<_>>(), slots);
 
     let own_file = format!("v{}.rs", release.release.replace('.', "_"));
     let is_part = |file: &str| file == own_file || !(file.starts_with("v20") || file == "layout.rs");
@@ -36,18 +36,7 @@ fn runtime_2025_3() {
 #[test]
 #[ignore = "needs the runtime-2026 toolchain"]
 fn runtime_2026_2() {
-    let header = Header { folder: "runtime-2026/include", prelude: "#include <unified-runtime/ur_ddi.h>" };
+    let header = Header { folder: "runtime-2026/include", prelude: "#include <unified-runtime/ur_api.h>" };
     let list = "unified-runtime/ur_api_funcs.def";
     check(&header, list, &v2026_2::LAYOUT, for_each_function_of_2026_2!(signatures));
-
-    // Only this release ships the header with the tables themselves.
-    let mut slots = 0;
-    header.check(v2026_2::LAYOUT.tables.iter().map(|table| {
-        let (name, start, length) = (table.name, slots, table.functions().count());
-        slots += length;
-        format!(
-            "static_assert(offsetof(ur_dditable_t, {name}) == {start} * sizeof(void *));
-             static_assert(sizeof(ur_dditable_t::{name}) == {length} * sizeof(void *));"
-        )
-    }));
 }

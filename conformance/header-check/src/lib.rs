@@ -46,11 +46,9 @@ impl Header<'_> {
     }
 
     fn compile(&self, option: &str, source: &str) -> String {
-        let toolchains = env::var_os("SYCLONE_TOOLCHAIN")
-            .map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../../.toolchain"), PathBuf::from);
         let mut compiler = Command::new("c++")
             .args(["-std=c++17", "-x", "c++", "-", option, "-I"])
-            .arg(toolchains.join(self.folder))
+            .arg(toolchain(self.folder))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -60,6 +58,12 @@ impl Header<'_> {
         assert!(output.status.success(), "the compiler's messages say what differs from the header");
         String::from_utf8(output.stdout).unwrap()
     }
+}
+
+/// A path within the folder that `scripts/toolchain` installs into.
+pub fn toolchain(path: &str) -> PathBuf {
+    let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../.toolchain");
+    env::var_os("SYCLONE_TOOLCHAIN").map_or_else(default, PathBuf::from).join(path)
 }
 
 /// The items of the files in a crate's `src` whose names `is_wanted` accepts.

@@ -89,9 +89,11 @@ fn decode_flags(flags: pi_queue_properties) -> Result<QueueProperties> {
     };
     if has(__SYCL_PI_CUDA_SYNC_WITH_DEFAULT) {
         properties.stream = StreamChoice::SyncedWithDefault;
+        properties.flags &= !__SYCL_PI_CUDA_SYNC_WITH_DEFAULT;
     } else if has(__SYCL_PI_CUDA_USE_DEFAULT_STREAM) {
         // The value covers the bits for order and profiling, so the queue gets what suits either wish.
         (properties.stream, properties.out_of_order) = (StreamChoice::Default, false);
+        properties.flags = PI_QUEUE_FLAG_PROFILING_ENABLE;
     } else {
         ensure!(
             flags < 2 * PI_EXT_QUEUE_FLAG_SUBMISSION_IMMEDIATE,

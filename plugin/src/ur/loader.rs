@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::ffi::{CStr, OsStr};
 use std::fs::File;
 use std::os::unix::ffi::OsStrExt;
-use std::sync::LazyLock;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{LazyLock, OnceLock};
 
-use libloading::os::unix::{Library, RTLD_LAZY};
 use object::read::elf::ElfFile64;
-use object::{Endianness, Object, ObjectSymbol, ReadCache};
+use object::{Endianness, Object, ObjectSection, ReadCache};
 use parking_lot::Mutex;
 use ur_abi::*;
 
@@ -27,69 +27,98 @@ static RELEASES: [Release; 2] = [
     Release { layout: v2026_2::LAYOUT, own_entry_point: super::v2026_2::entry_point },
 ];
 
-/// The layout of the loader in this process, once [`DISPATCH`] is filled for it.
-static LAYOUT: LazyLock<Option<&Layout>> = LazyLock::new(|| {
-    let exported = loader_exports().unwrap_or_default();
-    let found =
-        RELEASES.iter().find(|release| release.layout.functions().collect::<BTreeSet<_>>() == exported);
-    let Some(Release { layout, own_entry_point }) = found else {
-        let known: Vec<_> = RELEASES.iter().map(|release| release.layout.release).collect();
-        settings::complain(format_args!(
-            "no devices under this release of the SYCL runtime; the supported releases are 2024.2, {}",
-            known.join(", ")
-        ));
-        return None;
-    };
-    for (index, name) in layout.functions().enumerate() {
-        let entry_point = own_entry_point(&name).or_else(|| common::entry_point(&name));
-        DISPATCH[index].store(entry_point.unwrap_or(unsupported as _), Relaxed);
-    }
-    Some(layout)
-});
-
-/// The entry points that the loader passes on to adapters. Releases with different layouts give the same
-/// version number, but no two have the same entry points.
-fn loader_exports() -> Option<BTreeSet<String>> {
-    // SAFETY: `RTLD_NOLOAD` opens only what is loaded, and the name lasts as long as that library.
-    let path = unsafe {
-        let loader = Library::open(Some("libur_loader.so.0"), RTLD_LAZY | libc::RTLD_NOLOAD).ok()?;
-        let mut place = std::mem::zeroed::<libc::Dl_info>();
-        let is_found = libc::dladdr(*loader.get::<*const c_void>(b"urLoaderInit\0").ok()?, &mut place) != 0;
-        is_found.then(|| OsStr::from_bytes(CStr::from_ptr(place.dli_fname).to_bytes()))?
-    };
-    let file = ReadCache::new(File::open(path).ok()?);
-    let library = ElfFile64::<Endianness, _>::parse(&file).ok()?;
-    let names =
-        library.dynamic_symbols().filter(ObjectSymbol::is_definition).filter_map(|symbol| symbol.name().ok());
-    let is_its_own = |name: &str| {
-        ["urLoader", "urPrint", "urGet", "urDeviceGetSelected"].iter().any(|own| name.starts_with(own))
-    };
-    Some(names.filter(|name| name.starts_with("ur") && !is_its_own(name)).map(str::to_owned).collect())
+/// The loader that called last, and its release if we know it.
+struct Caller {
+    library: PathBuf,
+    layout: Option<&'static Layout>,
+    last_table: &'static str,
 }
 
-type FillTable = unsafe extern "C" fn(*const c_char, *mut EntryPoint) -> ur_result_t;
+impl Caller {
+    fn identify(library: &Path) -> Self {
+        let names = entry_points_named_in(library).unwrap_or_default();
+        let is_named =
+            |release: &&Release| release.layout.slots().flatten().collect::<BTreeSet<_>>() == names;
+        // A handle points to one table, so a process with loaders of two releases is served in the first.
+        static SERVED: OnceLock<&Release> = OnceLock::new();
+        let release = RELEASES
+            .iter()
+            .find(is_named)
+            .filter(|&release| std::ptr::eq(release, *SERVED.get_or_init(|| release.install())));
+        if release.is_none() {
+            let known: Vec<_> = RELEASES.iter().map(|release| release.layout.release).collect();
+            settings::complain(format_args!(
+                "no devices for {}: the supported SYCL runtimes are 2024.2, {}, one to a process",
+                library.display(),
+                known.join(", ")
+            ));
+        }
+        Self { library: library.into(), layout: release.map(|release| &release.layout), last_table: "" }
+    }
+}
+
+impl Release {
+    fn install(&self) -> &Self {
+        for (slot, name) in DISPATCH.iter().zip(self.layout.slots()) {
+            let entry_point =
+                name.and_then(|name| (self.own_entry_point)(&name).or_else(|| common::entry_point(&name)));
+            slot.store(entry_point.unwrap_or(unsupported as _), Relaxed);
+        }
+        self
+    }
+}
+
+/// Releases with different layouts give the same version number, but no two have the same entry points. A
+/// loader that is linked into its runtime exports none, so they are read from the names that it traces.
+fn entry_points_named_in(library: &Path) -> Option<BTreeSet<String>> {
+    let file = ReadCache::new(File::open(library).ok()?);
+    let constants = ElfFile64::<Endianness, _>::parse(&file).ok()?.section_by_name(".rodata")?.data().ok()?;
+    let is_entry_point = |text: &&[u8]| {
+        matches!(text, [b'u', b'r', b'A'..=b'Z', ..])
+            && text.iter().all(u8::is_ascii_alphanumeric)
+            && !text.starts_with(b"urLoader")
+            && !text.ends_with(b"ProcAddrTable")
+    };
+    Some(
+        constants
+            .split(|&byte| byte == 0)
+            .filter(is_entry_point)
+            .map(|name| String::from_utf8_lossy(name).into())
+            .collect(),
+    )
+}
+
+type FillTable = unsafe extern "C" fn(*const c_char, *const c_char, *mut EntryPoint) -> ur_result_t;
 
 /// A loader drops an adapter that fails here, and keeps its others.
 ///
 /// # Safety
-/// `name` is a C string, and `slots` has room for the table of that name in the loader's layout.
+/// `library` and `name` are C strings, and `slots` has room for that table in that library's layout.
 #[unsafe(export_name = "syclone_fill_ur_table")]
-unsafe extern "C" fn fill_table(name: *const c_char, slots: *mut EntryPoint) -> ur_result_t {
-    static LAST_FILLED: Mutex<&str> = Mutex::new("");
-    let Some(layout) = *LAYOUT else { return UR_RESULT_ERROR_UNSUPPORTED_VERSION };
+unsafe extern "C" fn fill_table(
+    library: *const c_char,
+    name: *const c_char,
+    slots: *mut EntryPoint,
+) -> ur_result_t {
+    static CALLER: Mutex<Option<Caller>> = Mutex::new(None);
     // SAFETY: the caller's promise.
-    let name = unsafe { CStr::from_ptr(name) }.to_bytes();
-    let Some(index) = layout.tables.iter().position(|table| table.name.as_bytes() == name) else {
+    let [library, name] =
+        [library, name].map(|text| OsStr::from_bytes(unsafe { CStr::from_ptr(text) }.to_bytes()));
+    let mut caller = CALLER.lock();
+    caller.take_if(|caller| caller.library != library);
+    let caller = caller.get_or_insert_with(|| Caller::identify(library.as_ref()));
+    let tables = caller.layout.map_or(&[][..], |layout| layout.tables);
+    let Some(index) = tables.iter().position(|table| table.name == name) else {
         return UR_RESULT_ERROR_UNSUPPORTED_VERSION;
     };
     // The loader asks all its adapters for one table before the next. So the same request again means that
     // it has opened us under a second file name, where our devices would be listed twice.
-    let table = &layout.tables[index];
-    if std::mem::replace(&mut *LAST_FILLED.lock(), table.name) == table.name {
+    let table = &tables[index];
+    if std::mem::replace(&mut caller.last_table, table.name) == table.name {
         return UR_RESULT_ERROR_UNINITIALIZED;
     }
-    let start = layout.tables[..index].iter().flat_map(Table::functions).count();
-    for (offset, entry_point) in DISPATCH[start..][..table.functions().count()].iter().enumerate() {
+    let start = tables[..index].iter().flat_map(Table::slots).count();
+    for (offset, entry_point) in DISPATCH[start..][..table.slots().count()].iter().enumerate() {
         // SAFETY: the caller's promise.
         unsafe { slots.add(offset).write(entry_point.load(Relaxed)) };
     }
@@ -97,7 +126,7 @@ unsafe extern "C" fn fill_table(name: *const c_char, slots: *mut EntryPoint) -> 
 }
 
 /// # Safety
-/// As for [`fill_table`], except that `slots` may be null.
+/// `name` is a C string, and `slots` is null or has room for that table in the calling loader's layout.
 unsafe fn get_table(name: *const c_char, slots: *mut EntryPoint) -> ur_result_t {
     static FILL: LazyLock<FillTable> = LazyLock::new(|| {
         // SAFETY: the first copy is this library too, and is never unmapped.
@@ -109,7 +138,7 @@ unsafe fn get_table(name: *const c_char, slots: *mut EntryPoint) -> ur_result_t 
         return UR_RESULT_ERROR_INVALID_NULL_POINTER;
     }
     // SAFETY: the caller's promise.
-    unsafe { FILL(name, slots) }
+    unsafe { FILL(process::calling_library().as_ptr(), name, slots) }
 }
 
 macro_rules! tables {
@@ -140,7 +169,7 @@ mod tests {
     #[test]
     fn every_layout_fits_and_has_its_tables_exported() {
         for Release { layout, .. } in &RELEASES {
-            assert!(layout.functions().count() <= DISPATCH.len());
+            assert!(layout.slots().count() <= DISPATCH.len());
             assert!(layout.tables.iter().all(|table| EXPORTED_TABLES.contains(&table.name)));
         }
     }

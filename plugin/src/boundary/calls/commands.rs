@@ -267,13 +267,16 @@ pub fn prefetch(queue: Ref<Queue>, memory: Pointer, size: usize, to_host: bool, 
     })
 }
 
-/// Each kind of advice has one of `setters` as its bit, and the next bit clears it. `None` clears all.
+/// The bit that sets a kind of advice. The next bit clears it.
+pub type AdviceBit = (u32, fn(bool) -> Advice);
+
+/// With no bits, all advice is cleared.
 pub fn advise(
     queue: Ref<Queue>,
     memory: Pointer,
     size: usize,
     bits: Option<u32>,
-    setters: [(u32, fn(bool) -> Advice); 6],
+    setters: [AdviceBit; 6],
     event: Option<Created<Event>>,
 ) -> Result {
     let named = setters.iter().filter(|(sets, _)| bits.is_none_or(|bits| bits & (sets | sets << 1) != 0));
