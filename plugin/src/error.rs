@@ -27,6 +27,7 @@ pub enum ErrorKind {
     InvalidBufferSize,
     InvalidUsmSize,
     MisalignedSubBuffer,
+    SubBufferOutOfBounds,
     CopyOverlap,
     InvalidImageDescriptor,
     InvalidImageFormat,

@@ -26,9 +26,12 @@ TABLES
 
 int main(int count, char **words) {
   void *loader = dlopen(words[1], RTLD_LAZY);
+  const auto init = reinterpret_cast<int (*)(int, void *)>(dlsym(loader, "urLoaderInit"));
+  if (!init || init(0, nullptr) != 0) return 1;
+  // The loader clears some results before it passes a call on, so every argument is room for one.
   const auto call = [&](const char *name) {
-    return reinterpret_cast<int (*)(long, long)>(dlsym(loader, name))(0, 0);
+    void *room[1], **p = room;
+    return reinterpret_cast<int (*)(...)>(dlsym(loader, name))(p, p, p, p, p, p, p, p);
   };
-  if (!loader || call("urLoaderInit") != 0) return 1;
   for (int i = 2; i < count; ++i) std::printf("%s %d\n", words[i], call(words[i]));
 }

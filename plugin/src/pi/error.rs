@@ -34,9 +34,8 @@ pub fn code(kind: ErrorKind) -> pi_result {
             ObjectKind::UsmPool => PI_ERROR_INVALID_VALUE,
         },
         Stale => PI_ERROR_UNINITIALIZED,
-        InvalidValue | InvalidSize | NullPointer | UnknownEnumeration | UnansweredQuery => {
-            PI_ERROR_INVALID_VALUE
-        }
+        InvalidValue | SubBufferOutOfBounds | InvalidSize | NullPointer | UnknownEnumeration
+        | UnansweredQuery => PI_ERROR_INVALID_VALUE,
         InvalidOperation => PI_ERROR_INVALID_OPERATION,
         InvalidDeviceType => PI_ERROR_INVALID_DEVICE_TYPE,
         InvalidQueueProperties => PI_ERROR_INVALID_QUEUE_PROPERTIES,

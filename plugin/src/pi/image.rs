@@ -3,8 +3,8 @@
 use pi_abi::*;
 
 use super::flag;
-use super::memory::host_memory;
 use crate::backend::{Addressing, ImageKind, Sampling};
+use crate::boundary::calls::host_memory;
 pub use crate::boundary::calls::{
     copy_image as piEnqueueMemImageCopy, read_image as piEnqueueMemImageRead, release as piSamplerRelease,
     retain as piSamplerRetain, write_image as piEnqueueMemImageWrite,

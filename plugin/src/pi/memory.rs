@@ -16,7 +16,7 @@ pub use crate::boundary::calls::{
 use crate::boundary::{Created, Enqueue, Ignored, Info, Out, Pointee, Pointer, calls};
 use crate::error::{Result, ensure, error};
 use crate::handle::Ref;
-use crate::runtime::{Buffer, Context, Device, Event, HostMemory, Memory, Queue};
+use crate::runtime::{Context, Device, Event, Memory, Queue};
 
 /// The properties place memory on FPGAs.
 pub fn piMemBufferCreate(
@@ -27,7 +27,7 @@ pub fn piMemBufferCreate(
     buffer: Created<Memory>,
     _properties: Ignored,
 ) -> Result {
-    buffer.give(Buffer::create(&context, size, host_memory(flags, host)?)?)
+    calls::create_buffer(context, flags, size, host, buffer)
 }
 
 pub fn piMemBufferPartition(
@@ -38,29 +38,11 @@ pub fn piMemBufferPartition(
     part: Created<Memory>,
 ) -> Result {
     ensure!(
-        flags < PI_MEM_FLAGS_HOST_PTR_USE,
-        UnknownEnumeration,
-        "{flags:#x} has bits that are not flags of a sub-buffer"
-    );
-    ensure!(
         kind == PI_BUFFER_CREATE_TYPE_REGION,
         UnknownEnumeration,
         "{kind:#x} is not a kind of sub-buffer"
     );
-    part.give(buffer.as_buffer()?.part(region.origin, region.size)?)
-}
-
-pub(super) fn host_memory(flags: pi_mem_flags, Pointer(address): Pointer) -> Result<HostMemory> {
-    ensure!(
-        flags < 2 * PI_MEM_FLAGS_HOST_PTR_COPY,
-        UnknownEnumeration,
-        "{flags:#x} has bits that are not flags of memory"
-    );
-    Ok(HostMemory {
-        address,
-        is_used: flags & PI_MEM_FLAGS_HOST_PTR_USE != 0,
-        is_copied: flags & PI_MEM_FLAGS_HOST_PTR_COPY != 0,
-    })
+    calls::create_sub_buffer(buffer, flags, region.origin, region.size, part)
 }
 
 pub fn piMemGetInfo(memory: Ref<Memory>, query: pi_mem_info, info: Info) -> Result {

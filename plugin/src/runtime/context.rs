@@ -5,7 +5,7 @@ use std::sync::Arc;
 use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 
-use super::memory::{Allocator, Rental, UsmTable};
+use super::memory::{Allocator, HandedOver, Rental, UsmTable};
 use super::scheduler::Scheduler;
 use super::session::Session;
 use super::stream::{Clock, StreamList, Streams};
@@ -25,6 +25,7 @@ pub struct Context {
     opened: Vec<OnceCell<OpenDevice>>,
     streams: Arc<StreamList>,
     pub(super) usm: UsmTable,
+    pub(super) handed_over: HandedOver,
     pub(super) allocator: Arc<Allocator>,
     pub(super) scheduler: Arc<Scheduler>,
     deleters: Mutex<Vec<Deleter>>,
@@ -52,6 +53,7 @@ impl Context {
             header: Header::new::<Self>(),
             opened: devices.iter().map(|_| OnceCell::new()).collect(),
             usm: UsmTable::default(),
+            handed_over: HandedOver::default(),
             allocator: Allocator::new(&devices, &streams, &scheduler),
             deleters: Mutex::default(),
             devices,

@@ -177,10 +177,8 @@ fn features(device: &Device, query: ur_device_info_t) -> Option<Answer> {
             Flag(device.takes_spirv())
         }
         UR_DEVICE_INFO_BUILT_IN_KERNELS => Text(String::new()),
-        UR_DEVICE_INFO_PARENT_DEVICE | UR_DEVICE_INFO_COMPOSITE_DEVICE => Size(0),
-        UR_DEVICE_INFO_SUPPORTED_PARTITIONS
-        | UR_DEVICE_INFO_PARTITION_TYPE
-        | UR_DEVICE_INFO_COMPONENT_DEVICES => Bytes(Vec::new()),
+        UR_DEVICE_INFO_PARENT_DEVICE => Size(0),
+        UR_DEVICE_INFO_SUPPORTED_PARTITIONS | UR_DEVICE_INFO_PARTITION_TYPE => Bytes(Vec::new()),
         UR_DEVICE_INFO_PARTITION_MAX_SUB_DEVICES
         | UR_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN
         | UR_DEVICE_INFO_QUEUE_ON_DEVICE_PROPERTIES

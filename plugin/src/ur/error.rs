@@ -38,7 +38,7 @@ pub fn code(kind: ErrorKind) -> ur_result_t {
         InvalidQueueProperties => UR_RESULT_ERROR_INVALID_QUEUE_PROPERTIES,
         InvalidWaitList => UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST,
         InvalidHostPointer => UR_RESULT_ERROR_INVALID_HOST_PTR,
-        InvalidBufferSize => UR_RESULT_ERROR_INVALID_BUFFER_SIZE,
+        InvalidBufferSize | SubBufferOutOfBounds => UR_RESULT_ERROR_INVALID_BUFFER_SIZE,
         InvalidUsmSize => UR_RESULT_ERROR_INVALID_USM_SIZE,
         MisalignedSubBuffer => UR_RESULT_ERROR_MISALIGNED_SUB_BUFFER_OFFSET,
         CopyOverlap => UR_RESULT_ERROR_OVERLAPPING_REGIONS,

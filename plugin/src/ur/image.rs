@@ -2,8 +2,8 @@
 
 use ur_abi::*;
 
-use super::memory::host_memory;
 use crate::backend::{Addressing, ImageKind, Sampling};
+use crate::boundary::calls::host_memory;
 pub use crate::boundary::calls::{
     copy_image as urEnqueueMemImageCopy, read_image as urEnqueueMemImageRead, release as urSamplerRelease,
     retain as urSamplerRetain, write_image as urEnqueueMemImageWrite,
@@ -91,10 +91,10 @@ const IS_LINEAR: Numbering<ur_sampler_filter_mode_t, bool> = Numbering {
 
 pub fn urMemImageCreate(
     context: Ref<Context>,
-    flags: ur_mem_flags_t,
+    flags: u64,
     format: &ur_image_format_t,
     shape: &ur_image_desc_t,
-    Pointer(host): Pointer,
+    host: Pointer,
     image: Created<Memory>,
 ) -> Result {
     image.give(Image::create(&context, &descriptor(format, shape)?, host_memory(flags, host)?)?)

@@ -1,7 +1,9 @@
 //! Bodies that need no number of any ABI, and so serve each that has the same order of arguments.
 
 mod commands;
+mod memory;
 mod objects;
 
 pub use commands::*;
+pub use memory::*;
 pub use objects::*;

@@ -1,6 +1,7 @@
 //! Buffers, sub-buffers and maps.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
@@ -16,9 +17,18 @@ pub struct Buffer {
     offset: usize,
     size: usize,
     is_part: bool,
+    access: Access,
     /// The program's memory for this buffer, where maps must appear.
     host: Option<Address>,
     mappings: Mutex<Vec<Mapping>>,
+}
+
+/// What the program says that kernels do with a buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    ReadWrite,
+    ReadOnly,
+    WriteOnly,
 }
 
 #[derive(Clone, Copy)]
@@ -26,6 +36,26 @@ pub struct MapAccess {
     /// Whether the map must show the present contents.
     pub fetches: bool,
     pub writes: bool,
+}
+
+/// The buffers whose addresses native code knows: their storage, offset and size. They lie in slabs, so the
+/// driver cannot tell their bounds.
+#[derive(Default)]
+pub struct HandedOver(Mutex<HashMap<Address, (Weak<Storage>, usize, usize)>>);
+
+impl HandedOver {
+    pub(super) fn note(&self, address: Address, buffer: &Buffer) {
+        let mut buffers = self.0.lock();
+        if buffers.len() == buffers.capacity() {
+            buffers.retain(|_, (storage, ..)| storage.strong_count() > 0);
+        }
+        buffers.insert(address, (Arc::downgrade(&buffer.storage), buffer.offset, buffer.size));
+    }
+
+    fn find(&self, address: Address) -> Option<(Arc<Storage>, usize, usize)> {
+        let (storage, offset, size) = self.0.lock().get(&address)?.clone();
+        Some((storage.upgrade()?, offset, size))
+    }
 }
 
 struct Mapping {
@@ -40,7 +70,12 @@ impl Buffer {
     /// What the offset of a sub-buffer must be a multiple of. DPC++ reports this to programs.
     pub const PART_ALIGNMENT: usize = ALLOCATION_ALIGNMENT / 2;
 
-    pub fn create(context: &Arc<Context>, size: usize, host: HostMemory) -> Result<Arc<Memory>> {
+    pub fn create(
+        context: &Arc<Context>,
+        size: usize,
+        access: Access,
+        host: HostMemory,
+    ) -> Result<Arc<Memory>> {
         host.check()?;
         let limit = context.devices().iter().map(|device| device.max_allocation_size()).max().unwrap_or(0);
         ensure!(
@@ -50,11 +85,18 @@ impl Buffer {
         );
         let contents = Rows::packed(host.address, None, [size, 1, 1]);
         let storage = Storage::new(context, Layout::Bytes(size), host, contents)?;
-        Ok(Self::whole(storage, size, host.is_used.then_some(host.address)))
+        // DPC++ makes a buffer of const data read-only, and then asks for parts of it that are not.
+        let access = if host.address == 0 { access } else { Access::ReadWrite };
+        Ok(Self::whole(storage, size, access, host.is_used.then_some(host.address)))
     }
 
-    /// A buffer from an address to the end of its allocation.
+    /// A buffer from an address to the end of its allocation, or a second name for the one at that address.
     pub fn from_native(context: &Arc<Context>, address: NativeHandle, owned: bool) -> Result<Arc<Memory>> {
+        if let Some((storage, offset, size)) = context.handed_over.find(address) {
+            let (access, mappings) = (Access::ReadWrite, Mutex::default());
+            let alias = Self { storage, offset, size, is_part: offset > 0, access, host: None, mappings };
+            return Ok(Memory::new(Body::Buffer(alias)));
+        }
         let Some(found) = context.find_allocation(address) else {
             bail!(InvalidValue, "{address:#x} is not in an allocation that the device knows");
         };
@@ -67,24 +109,34 @@ impl Buffer {
         });
         let size = found.base + found.size - address;
         let place = Place::Linear(Rows::packed(address, Some(found.kind), [size, 1, 1]));
-        Ok(Self::whole(Storage::adopt(context, Layout::Bytes(size), device, place, rental), size, None))
+        Ok(Self::whole(
+            Storage::adopt(context, Layout::Bytes(size), device, place, rental),
+            size,
+            Access::ReadWrite,
+            None,
+        ))
     }
 
-    fn whole(storage: Arc<Storage>, size: usize, host: Option<Address>) -> Arc<Memory> {
+    fn whole(storage: Arc<Storage>, size: usize, access: Access, host: Option<Address>) -> Arc<Memory> {
         Memory::new(Body::Buffer(Self {
             storage,
             offset: 0,
             size,
             is_part: false,
+            access,
             host,
             mappings: Mutex::default(),
         }))
     }
 
-    pub fn part(&self, offset: usize, size: usize) -> Result<Arc<Memory>> {
+    /// With no access of its own, the part has the buffer's.
+    pub fn part(&self, offset: usize, size: usize, access: Option<Access>) -> Result<Arc<Memory>> {
+        let access = access.unwrap_or(self.access);
+        let is_allowed = self.access == Access::ReadWrite || access == self.access;
+        ensure!(is_allowed, InvalidValue, "a {:?} buffer cannot have a {access:?} part", self.access);
         ensure!(!self.is_part, InvalidObject(Memory), "a sub-buffer cannot have sub-buffers");
         ensure!(size > 0, InvalidBufferSize, "a sub-buffer cannot be empty");
-        self.check_range(offset, size)?;
+        self.check_range(offset, size).map_err(|cause| error!(SubBufferOutOfBounds, "{cause}"))?;
         let alignment = Self::PART_ALIGNMENT;
         ensure!(
             offset.is_multiple_of(alignment),
@@ -96,6 +148,7 @@ impl Buffer {
             offset,
             size,
             is_part: true,
+            access,
             host: self.host.map(|host| host + offset),
             mappings: Mutex::default(),
         })))
@@ -131,14 +184,23 @@ impl Buffer {
         Ok(Rows::packed(whole.address + self.offset + offset, whole.memory, [size, 1, 1]))
     }
 
+    /// Where a command of `queue`, which is of another context, finds a range. Neither context learns of the
+    /// other's use, so the command must block.
+    pub(in crate::runtime) fn lend_to(&self, queue: &Queue, offset: usize, size: usize) -> Result<Rows> {
+        self.check_range(offset, size)?;
+        let device = self.storage.context().index_of(queue.device());
+        let device = device.map_err(|_| {
+            error!(InvalidObject(Context), "the buffer belongs to a context without this device")
+        })?;
+        let Place::Linear(whole) = self.storage.hand_over(device)? else {
+            unreachable!("a buffer is stored as bytes")
+        };
+        Ok(Rows::packed(whole.address + self.offset + offset, whole.memory, [size, 1, 1]))
+    }
+
     fn check_range(&self, offset: usize, size: usize) -> Result {
         let fits = offset.checked_add(size).is_some_and(|end| end <= self.size);
-        ensure!(
-            fits,
-            InvalidValue,
-            "{size} bytes at offset {offset} do not fit in a buffer of {}",
-            self.size
-        );
+        ensure!(fits, InvalidSize, "{size} bytes at offset {offset} do not fit in a buffer of {}", self.size);
         Ok(())
     }
 

@@ -11,7 +11,8 @@ mod usm;
 use std::sync::Arc;
 
 pub(super) use allocator::{Allocator, Rental};
-pub use buffer::{Buffer, MapAccess};
+pub(super) use buffer::HandedOver;
+pub use buffer::{Access, Buffer, MapAccess};
 pub use format::{ChannelOrder, ChannelType, ImageFormat};
 pub use image::{Image, ImageDescriptor};
 pub(super) use storage::{Claim, Storage, Use, Uses};
@@ -103,7 +104,11 @@ impl Memory {
             context.devices()[device].native()?;
         }
         Ok(match (self.storage().hand_over(device)?, &self.body) {
-            (Place::Linear(rows), Body::Buffer(buffer)) => rows.address + buffer.offset(),
+            (Place::Linear(rows), Body::Buffer(buffer)) => {
+                let address = rows.address + buffer.offset();
+                context.handed_over.note(address, buffer);
+                address
+            }
             (Place::Image(image, _), _) => image.storage,
             (Place::Linear(_), Body::Image(_)) => unreachable!("an image is stored as an image"),
         })

@@ -119,6 +119,8 @@ impl Queue {
             let (from, to) = (from.format(), to.format());
             ensure!(from == to, ImageFormatMismatch, "cannot copy from the format {from:?} to {to:?}");
         }
+        let blocking = submission.blocking || self.is_foreign(from) || self.is_foreign(to);
+        let submission = Submission { blocking, ..submission };
         let mut uses = Uses::default();
         let copy = Copy {
             from: self.resolve(from, extent, false, &mut uses)?,
@@ -154,6 +156,7 @@ impl Queue {
         if width == 0 || rows == 0 {
             return self.enqueue(&[], &[], submission);
         }
+        let submission = Submission { blocking: submission.blocking || self.is_foreign(to), ..submission };
         let mut uses = Uses::default();
         let Place::Linear(to) = self.resolve(to, [width, rows, 1], true, &mut uses)? else {
             unreachable!("images have their own fill")
@@ -229,6 +232,11 @@ impl Queue {
         )
     }
 
+    /// Whether this is a buffer of another context. See [`Buffer::lend_to`].
+    fn is_foreign(&self, endpoint: Endpoint) -> bool {
+        matches!(endpoint, Endpoint::Linear { target: Target::Buffer(buffer), .. } if !Arc::ptr_eq(buffer.storage().context(), &self.context))
+    }
+
     /// Checks that an extent fits at an endpoint, and finds it on this queue's device.
     fn resolve(
         &self,
@@ -246,6 +254,10 @@ impl Queue {
         let (layout, span) = pitches.lay_out(extent)?;
         let offset = offset_of(&layout, origin)?;
         let (address, memory) = match target {
+            Target::Buffer(buffer) if self.is_foreign(endpoint) => {
+                let start = buffer.lend_to(self, offset, span)?;
+                (start.address, start.memory)
+            }
             Target::Buffer(buffer) => {
                 let start = buffer.locate(self, offset, span, writes, uses)?;
                 (start.address, start.memory)

@@ -7,7 +7,7 @@ use super::order::Role;
 use super::staging::Transfer;
 use super::{Queue, Route, State};
 use crate::backend::{Copy, Driver, Fill, Hint, Launch, StreamHandle};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::handle::RefList;
 use crate::process;
 use crate::runtime::event::{Outcome, Timing};
@@ -79,7 +79,9 @@ impl Queue {
         let submitted = self.is_timed(&submission).then(process::now);
         let (mut after, mut blockers) = (Dependencies::default(), Vec::new());
         for event in submission.after.iter() {
-            self.context.ensure_same(event.context(), "event")?;
+            if !Arc::ptr_eq(&self.context, event.context()) {
+                self.admit_foreign(&event)?;
+            }
             // A failed event is a blocker too, so that the command fails in its turn.
             if !matches!(event.add_to(&mut after), Some(Ok(()))) {
                 blockers.push(Arc::clone(&event));
@@ -121,6 +123,17 @@ impl Queue {
         drop(state);
         awaited.map_or(Ok(()), |point| point.wait())?;
         Ok(event)
+    }
+
+    /// Another context's scheduler would never tell ours of its progress, so its command must leave it now.
+    #[cold]
+    fn admit_foreign(&self, event: &Event) -> Result {
+        let is_sibling = Arc::ptr_eq(&self.device().platform(), &event.context().devices()[0].platform());
+        ensure!(is_sibling, InvalidObject(Context), "the event belongs to another platform");
+        let can_resolve = event.is_resolved() || !event.awaits_user();
+        ensure!(can_resolve, InvalidObject(Context), "the event waits for a user event of another context");
+        event.resolved();
+        Ok(())
     }
 
     fn is_timed(&self, submission: &Submission) -> bool {

@@ -63,10 +63,8 @@ fn handles_of_the_wrong_type(t: &Test) -> Outcome {
 }
 
 fn objects_of_another_context(t: &Test) -> Outcome {
-    let (other, queue, own) = (Context::new(t.devices())?, t.queue()?, t.buffer(&[0u32])?);
-    let (foreign_queue, foreign_buffer) = (other.queue(&t.device, 0)?, other.buffer(4)?);
-    assert_fails!(queue.after([&foreign_queue.marker()?]).marker(), PI_ERROR_INVALID_CONTEXT);
-    assert_fails!(queue.copy_buffer((&own, 0), (&foreign_buffer, 0), 4), PI_ERROR_INVALID_CONTEXT);
+    let (other, own) = (Context::new(t.devices())?, t.buffer(&[0u32])?);
+    let foreign_queue = other.queue(&t.device, 0)?;
     assert_fails!(foreign_queue.launch(&t.kernel("store", &[&own, &1])?, 1), PI_ERROR_INVALID_CONTEXT);
     t.assert_usable()
 }

@@ -3,6 +3,8 @@
 use super::prelude::*;
 
 cases![
+    a_copy_may_use_the_buffers_and_events_of_another_context,
+    a_native_handle_gives_the_same_buffer_back,
     describes_itself,
     ranges_are_written_copied_and_read,
     host_pointer_is_copied_at_once,
@@ -216,5 +218,25 @@ fn a_buffer_released_in_flight_is_not_reused(t: &Test) -> Outcome {
     gate.open();
     slow.finish()?;
     assert_same!(quick.contents::<u32>(&successor)?, [7; 256]);
+    Ok(())
+}
+
+/// Unified Runtime's own suite asks for this.
+fn a_copy_may_use_the_buffers_and_events_of_another_context(t: &Test) -> Outcome {
+    t.needs_syclone()?;
+    let (other, own) = (Context::new(t.devices())?, t.buffer(&[0u8; 4])?);
+    let (foreign_queue, foreign) = (other.queue(&t.device, 0)?, other.buffer(4)?);
+    let (filled, queue) = (foreign_queue.fill_buffer((&foreign, 0), &[7], 4)?, t.queue()?);
+    queue.after([&filled]).copy_buffer((&own, 1), (&foreign, 0), 2)?;
+    drop((foreign, foreign_queue, other));
+    assert_eq!(queue.contents::<u8>(&own)?, [0, 7, 7, 0]);
+    Ok(())
+}
+
+fn a_native_handle_gives_the_same_buffer_back(t: &Test) -> Outcome {
+    t.needs_native_kernels()?;
+    let buffer = t.buffer(&[1u32, 2, 3])?;
+    let again = t.context().buffer_from_native(buffer.native(&t.device)?, false)?;
+    assert_eq!(t.queue()?.contents::<u32>(&again)?, [1, 2, 3]);
     Ok(())
 }
