@@ -41,7 +41,9 @@ pub struct MapAccess {
 /// The buffers whose addresses native code knows: their storage, offset and size. They lie in slabs, so the
 /// driver cannot tell their bounds.
 #[derive(Default)]
-pub struct HandedOver(Mutex<HashMap<Address, (Weak<Storage>, usize, usize)>>);
+pub struct HandedOver(Mutex<HashMap<Address, Extent>>);
+
+type Extent = (Weak<Storage>, usize, usize);
 
 impl HandedOver {
     pub(super) fn note(&self, address: Address, buffer: &Buffer) {
