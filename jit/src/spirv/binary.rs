@@ -66,7 +66,8 @@ impl Binary {
 
     fn note(&mut self, instruction: &Instruction, in_function: &mut bool) -> Result<()> {
         let id = instruction.result;
-        if id != 0 {
+        // With -g, DPC++ repeats some instructions for debuggers, ids and all. Nothing else uses those ids.
+        if id != 0 && !self.is_for_debuggers(instruction) {
             match self.definitions.get_mut(id as usize) {
                 Some(slot @ 0) => *slot = instruction.start as u32,
                 Some(_) => bail!("%{id} is defined twice"),
