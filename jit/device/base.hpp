@@ -94,8 +94,8 @@ INLINE void store_volatile(ptr address, T value) {
 }
 
 template <u64 stride>
-INLINE ptr step(ptr address, i64 index) {
-  return address + index * i64(stride);
+INLINE ptr step(ptr address, u64 index) {
+  return address + i64(index * stride);
 }
 
 template <u64 unit>

@@ -13,11 +13,13 @@ struct Launch {
   u32 folded;
 };
 
-// GPUs compute much faster in 32 bits.
+// Signed ids tell the host's compiler that neighbours' addresses are adjacent.
+using LocalIndex = Choose<HAS_SIGNED_IDS, i32, u32>;
+
 #if USES_INTIDS
-using Index = u32;
+using Index = LocalIndex;
 #else
-using Index = u64;
+using Index = Choose<HAS_SIGNED_IDS, i64, u64>;
 #endif
 
 struct Item {
@@ -25,7 +27,7 @@ struct Item {
   ptr local_memory;
   Index global_id[3];
   Index group_id[3];
-  u32 local_id[3];
+  LocalIndex local_id[3];
   u32 group_size[3];
   // How many work-group collectives it has been through.
   u32 exchanges;
@@ -92,7 +94,7 @@ INLINE vec<u32, 4> mask_words(u64 mask) { return {{u32(mask), u32(mask >> 32)}};
 
 INLINE Lanes whole_sub_group(Item &item, u32 site) { return {item, site, all_lanes(item), true}; }
 
-// Local arguments follow the kernel's own variables.
+// Local arguments follow the kernel's own variables. Showing their alignment allows wide loads.
 INLINE ptr local_argument(const Item &item, u32 offset) {
-  return item.local_memory + (OWN_LOCAL_MEMORY + offset);
+  return item.local_memory + (OWN_LOCAL_MEMORY + offset / 16 * 16);
 }

@@ -16,19 +16,25 @@ namespace cl {
   INLINE f32 name(f32 x, f32 y) { return C_MATH(name##f)(x, y); } \
   INLINE f64 name(f64 x, f64 y) { return C_MATH(name)(x, y); }
 
-// clang-format off
-FROM_C_1(acos) FROM_C_1(acosh) FROM_C_1(asin) FROM_C_1(asinh) FROM_C_1(atan) FROM_C_1(atanh)
-FROM_C_1(ceil) FROM_C_1(cosh) FROM_C_1(erf) FROM_C_1(erfc) FROM_C_1(expm1) FROM_C_1(fabs) FROM_C_1(floor)
-FROM_C_1(lgamma) FROM_C_1(log10) FROM_C_1(log1p) FROM_C_1(logb) FROM_C_1(rint) FROM_C_1(round) FROM_C_1(sinh)
-FROM_C_1(sqrt) FROM_C_1(tan) FROM_C_1(tanh) FROM_C_1(tgamma) FROM_C_1(trunc)
-FROM_C_1(cos) FROM_C_1(exp) FROM_C_1(exp2) FROM_C_1(log) FROM_C_1(log2) FROM_C_1(sin)
-FROM_C_2(atan2) FROM_C_2(copysign) FROM_C_2(fdim) FROM_C_2(fmod) FROM_C_2(hypot) FROM_C_2(pow)
-FROM_C_2(remainder)
-    // clang-format on
+// The host may have these for vectors too.
+#ifndef ELEMENTARY_1
+#define ELEMENTARY_1 FROM_C_1
+#define ELEMENTARY_2 FROM_C_2
+#endif
 
-    INLINE f32 fma(f32 x, f32 y, f32 z) {
-  return C_MATH(fmaf)(x, y, z);
-}
+// clang-format off
+FROM_C_1(ceil) FROM_C_1(floor) FROM_C_1(rint) FROM_C_1(round) FROM_C_1(trunc) FROM_C_1(fabs) FROM_C_1(logb)
+FROM_C_1(sqrt) FROM_C_1(lgamma) FROM_C_1(tgamma)
+FROM_C_2(copysign) FROM_C_2(fdim) FROM_C_2(fmod) FROM_C_2(remainder)
+ELEMENTARY_1(cos) ELEMENTARY_1(cosh) ELEMENTARY_1(acos) ELEMENTARY_1(acosh)
+ELEMENTARY_1(sin) ELEMENTARY_1(sinh) ELEMENTARY_1(asin) ELEMENTARY_1(asinh)
+ELEMENTARY_1(tan) ELEMENTARY_1(tanh) ELEMENTARY_1(atan) ELEMENTARY_1(atanh)
+ELEMENTARY_1(exp) ELEMENTARY_1(exp2) ELEMENTARY_1(expm1) ELEMENTARY_1(erf) ELEMENTARY_1(erfc)
+ELEMENTARY_1(log2) ELEMENTARY_1(log10) ELEMENTARY_1(log1p)
+ELEMENTARY_2(atan2) ELEMENTARY_2(hypot) ELEMENTARY_2(pow);
+// clang-format on
+
+INLINE f32 fma(f32 x, f32 y, f32 z) { return C_MATH(fmaf)(x, y, z); }
 INLINE f64 fma(f64 x, f64 y, f64 z) { return C_MATH(fma)(x, y, z); }
 INLINE f16 fma(f16 x, f16 y, f16 z) { return f16(f64(x) * f64(y) + f64(z)); }
 INLINE f32 ldexp(f32 x, i32 exponent) { return C_MATH(ldexpf)(x, exponent); }

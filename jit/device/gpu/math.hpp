@@ -6,6 +6,8 @@ INLINE f32 cbrt(f32 x) { return ::cbrtf(x); }
 INLINE f64 cbrt(f64 x) { return ::cbrt(x); }
 INLINE f32 exp10(f32 x) { return ::exp10f(x); }
 INLINE f64 exp10(f64 x) { return ::exp10(x); }
+INLINE f32 log(f32 x) { return ::logf(x); }
+INLINE f64 log(f64 x) { return ::log(x); }
 INLINE f32 fmax(f32 x, f32 y) { return ::fmaxf(x, y); }
 INLINE f64 fmax(f64 x, f64 y) { return ::fmax(x, y); }
 INLINE f32 fmin(f32 x, f32 y) { return ::fminf(x, y); }

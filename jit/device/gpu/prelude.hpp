@@ -17,6 +17,14 @@
 #define COPY_BYTES memcpy
 #endif
 
+// Without this, taking a parameter's address gives each thread a copy of it.
+#if __CUDA_ARCH__ >= 700 && defined(__grid_constant__)
+#define IN_PLACE const __grid_constant__
+#else
+#define IN_PLACE const
+#endif
+
 #define DIVISION_TRAPS false
 #define HAS_FMA true
+#define HAS_SIGNED_IDS false
 #define HAS_TEXTURES true

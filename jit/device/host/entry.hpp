@@ -57,16 +57,22 @@ INLINE u64 extent(const Item &item, u32 d, u64 groups) {
   return whole < left ? whole : left;
 }
 
-// A signed counter tells the compiler that ids do not wrap, and so that neighbours' addresses are adjacent.
 template <class Kernel>
 INLINE void run_row(Item &item, const typename Kernel::Arguments &arguments, u64 length) {
-  using Counter = Choose<sizeof(Index) == 4, i32, i64>;
-  const Counter first = item.launch->offset[0] + group_start(item, 0), end = first + length;
-  if (first < 0) __builtin_unreachable();
+  const Index first = item.launch->offset[0] + group_start(item, 0), end = first + length;
+  Index id = first;
+#if USES_BATCHES
+  while (end - id >= fewest_for_vectors) {
+    const u32 count = end - id < batch_size ? end - id : batch_size;
+    Kernel::run(item, arguments, Batch{id, i32(id - first), whole_batch >> (batch_size - count)});
+    id += count;
+  }
+  if (end - id >= fewest_for_vectors) __builtin_unreachable();
+#endif
 #if !USES_PRIVATEMEMORY
   INDEPENDENT_ROUNDS
 #endif
-  for (Counter id = first; id < end; ++id) {
+  for (; id < end; ++id) {
     item.global_id[0] = id;
     item.local_id[0] = id - first;
     Kernel::run(item, arguments);

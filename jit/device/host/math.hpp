@@ -1,9 +1,38 @@
-// The floating-point functions that the host's C library lacks, or that a call would keep out of vectors.
+// The host's own versions of floating-point functions. Most are here so that loops can be vectorised.
 
 namespace cl {
 
-INLINE f32 exp10(f32 x) { return ::exp10f(x); }
-INLINE f64 exp10(f64 x) { return ::exp10(x); }
+// From 2.35 on, the GNU C library has vector versions of the elementary functions.
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 35
+#define IN_LIBRARY(symbol) asm(#symbol) __attribute__((const, nothrow, leaf, simd("notinbranch")))
+#else
+#define IN_LIBRARY(symbol) asm(#symbol) __attribute__((const))
+#endif
+
+#define ELEMENTARY_1(name)           \
+  f32 name(f32) IN_LIBRARY(name##f); \
+  f64 name(f64) IN_LIBRARY(name);
+#define ELEMENTARY_2(name)                \
+  f32 name(f32, f32) IN_LIBRARY(name##f); \
+  f64 name(f64, f64) IN_LIBRARY(name);
+
+f64 log(f64) IN_LIBRARY(log);
+
+// The library's vector version is off by up to 4 ulp, and SYCL allows 3. This splits x into a power of two
+// and 1 + f, and takes the logarithm of that as 2 atanh(f / (2 + f)).
+INLINE f32 log(f32 x) {
+  const bool is_tiny = x < 0x1p-126f;
+  const u32 bits = bit_cast<u32>(is_tiny ? x * 0x1p23f : x);
+  const i32 exponent = i32(bits - bit_cast<u32>(0.70710678f)) >> 23;
+  const f32 f = bit_cast<f32>(bits - (u32(exponent) << 23)) - 1, s = f / (2 + f), z = s * s;
+  const f32 tail = z * (2.0f / 3 + z * (2.0f / 5 + z * (2.0f / 7 + z * (2.0f / 9))));
+  const f32 result = f32(exponent - (is_tiny ? 23 : 0)) * 0.69314718f + (f - s * (f - tail));
+  const f32 special = x == 0 ? lowest<f32>() : x < 0 ? quiet_nan<f32>() : x;
+  return (x > 0) & (x < highest<f32>()) ? result : special;
+}
+
+f32 exp10(f32) asm("exp10f");
+f64 exp10(f64) asm("exp10");
 INLINE f32 rsqrt(f32 x) { return 1 / __builtin_sqrtf(x); }
 INLINE f64 rsqrt(f64 x) { return 1 / __builtin_sqrt(x); }
 

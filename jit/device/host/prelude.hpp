@@ -19,6 +19,7 @@
 #endif
 
 #define DIVISION_TRAPS true
+#define HAS_SIGNED_IDS true
 #ifdef __FMA__
 #define HAS_FMA true
 #else
@@ -28,6 +29,4 @@
 extern "C" {
 int printf(const char *, ...);
 int dprintf(int, const char *, ...);
-float exp10f(float);
-double exp10(double);
 }

@@ -152,10 +152,10 @@ impl Body<'_, '_> {
     }
 
     fn integer_arithmetic(&mut self, instruction: &Instruction, formula: &str) -> Result<()> {
-        // Signed C++ arithmetic is how a compiler learns that an index cannot wrap.
+        // Signed C++ arithmetic is how a compiler learns that a 32-bit index cannot wrap.
         let cannot_wrap = self.module.decorations(instruction.result).no_signed_wrap
             && matches!(instruction.op, Op::IAdd | Op::ISub | Op::IMul)
-            && matches!(self.result_scalar(instruction)?, Scalar::Int(32 | 64));
+            && self.result_scalar(instruction)? == Scalar::Int(32);
         let formula = if cannot_wrap { &formula.replace('$', "#") } else { formula };
         let first = self.module.type_of(instruction.operand(0)?)?.scalar();
         let is_shift = formula.contains("shift_count");

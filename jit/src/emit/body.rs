@@ -1,6 +1,6 @@
 //! The body of the function being written: how instructions read operands and define results.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 use rspirv::spirv::Op;
@@ -9,6 +9,7 @@ use super::Unit;
 use super::cpp::{Lane, Value, blob_literal, list};
 use super::function::Summary;
 use super::library::Feature;
+use super::step::Variable;
 use crate::error::{Result, bail, ensure, invalid};
 use crate::limits;
 use crate::link::Symbol;
@@ -22,15 +23,17 @@ pub struct Body<'u, 'p> {
     pub code: String,
     /// The ids that have a variable `v<id>` by now.
     pub defined: HashSet<Id>,
-    pub built_ins: HashSet<Id>,
+    pub built_in_copies: HashMap<Id, String>,
+    /// The variables that the instruction being written has read.
+    pub reads: Vec<Variable>,
     pub summary: Summary,
 }
 
 impl<'u, 'p> Body<'u, 'p> {
     pub fn new(unit: &'u mut Unit<'p>, module_index: usize) -> Self {
         let module = &unit.linked.modules[module_index];
-        let (declarations, code, defined, built_ins, summary) = Default::default();
-        Self { unit, module, module_index, declarations, code, defined, built_ins, summary }
+        let (declarations, code, defined, built_in_copies, reads, summary) = Default::default();
+        Self { unit, module, module_index, declarations, code, defined, built_in_copies, reads, summary }
     }
 
     pub fn symbol(&self, id: Id) -> Symbol {
@@ -131,14 +134,23 @@ impl<'u, 'p> Body<'u, 'p> {
         let ty = self.module.type_of(id)?;
         if !self.defined.contains(&id) {
             let definition = self.module.definition(id)?;
-            let constant = self.module.is_at_module_scope(&definition) || definition.op == Op::Undef;
+            let constant = self.module.is_at_module_scope(&definition)
+                || definition.op == Op::Undef
+                || self.built_in_at(id).is_some();
             ensure!(constant, "{definition} is used where it is not defined");
             match ty.scalar().filter(|_| ty.vector_length().is_none()) {
                 Some(scalar) => return Ok(Value { text: self.number(self.module.number(id)?, scalar)?, ty }),
                 None => self.composite_constant(id, ty)?,
             }
         }
+        self.reads.push(Variable::Value(id));
         Ok(Value { text: format!("v{id}"), ty })
+    }
+
+    pub fn phi(&mut self, instruction: &Instruction) -> Result<()> {
+        let incoming = Variable::Incoming(instruction.result);
+        self.reads.push(incoming);
+        self.define(instruction, incoming)
     }
 
     pub fn values(&mut self, ids: &[Id]) -> Result<Vec<Value<'p>>> {

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use rspirv::spirv::{Op, StorageClass};
 
 use super::cpp::{blob, list};
+use super::function::Summary;
+use super::library::Feature;
 use super::{Unit, calls};
-use crate::compiler::Target;
 use crate::error::{Result, bail, ensure};
 use crate::kernel::{Description, ImageArgument, Parameter};
 use crate::limits;
@@ -27,23 +28,18 @@ struct Native {
     ty: String,
     /// What the translated function gets.
     argument: String,
-    /// The type of the copy that each work-item needs, on the host, where they share the arguments.
-    own_copy: Option<String>,
+    /// The alignment of the copy that each work-item needs, if it cannot use the argument where it lies.
+    own_copy: Option<u64>,
 }
 
-pub fn write(
-    unit: &Unit,
-    kernel: Symbol,
-    name: &str,
-    target: &Target,
-    description: &mut Description,
-) -> Result<Entry> {
-    let (module, function) = (&unit.linked.modules[kernel.module], &unit.functions[&kernel]);
+pub fn write(unit: &mut Unit, kernel: Symbol, name: &str, description: &mut Description) -> Result<Entry> {
+    let (module, function) = (&unit.linked.modules[kernel.module], unit.functions[&kernel].clone());
+    ensure!(function.result == "void", "a kernel cannot return a value");
     let instructions: Vec<_> = calls::instructions(module, kernel.id)?.collect();
     let mut natives: Vec<Native> = Vec::new();
     for parameter in instructions.iter().take_while(|instruction| instruction.op == Op::FunctionParameter) {
         ensure!(natives.len() < limits::PARAMETERS, "it has over {} parameters", limits::PARAMETERS);
-        let native = native(module, parameter.result, &natives, &instructions, *target == Target::Host);
+        let native = native(module, parameter.result, &natives, &instructions, unit.is_for_host);
         natives.push(native.map_err(|error| error.within(parameter))?);
     }
     description.parameters = natives.iter().map(|native| native.kind).collect();
@@ -53,11 +49,11 @@ pub fn write(
         name.starts_with("_ZTS") && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let name = if plain { name } else { "syclone_kernel_entry" };
     let context = ["item"].into_iter().chain((function.sites > 0).then_some("0"));
-    let call =
-        format!("{}({})", function.name, list(context.chain(natives.iter().map(|native| &*native.argument))));
-    let code = match target {
-        Target::Host => host_entry(name, &natives, &call),
-        _ => gpu_entry(name, &natives, &call, description),
+    let arguments = list(context.chain(natives.iter().map(|native| &*native.argument)));
+    let code = if unit.is_for_host {
+        host_entry(unit, name, &natives, function, &arguments)
+    } else {
+        gpu_entry(name, &natives, &format!("{}({arguments})", function.name), description)
     };
     Ok(Entry { name: name.into(), code })
 }
@@ -75,12 +71,12 @@ fn native(
         Kind::Pointer { .. } if module.decorations(id).by_value => {
             let (size, alignment) = (module.pointee_of(id)?.size, module.alignment_of(id)?);
             ensure!(size <= limits::PRIVATE_BYTES, "it is over {} bytes", limits::PRIVATE_BYTES);
-            let needs_copy = on_host && (alignment > HOST_ALIGNMENT || may_write(id, function));
+            let needs_copy = (on_host && alignment > HOST_ALIGNMENT) || may_write(id, function);
             Native {
                 kind: Parameter::Value,
                 ty: blob(size, if on_host { alignment.min(HOST_ALIGNMENT) } else { alignment }),
                 argument: format!("ptr(&{name})"),
-                own_copy: needs_copy.then(|| format!("alignas({alignment}) auto")),
+                own_copy: needs_copy.then_some(alignment),
             }
         }
         Kind::Pointer { class: StorageClass::Workgroup, .. } => {
@@ -126,17 +122,16 @@ fn may_write(pointer: Id, function: &[Instruction]) -> bool {
     })
 }
 
-fn declarations(natives: &[Native]) -> impl Iterator<Item = String> {
-    let own = natives.iter().enumerate().map(|(index, native)| format!("{} a{index}", native.ty));
-    own.chain(["Launch launch".into()])
-}
-
 fn gpu_entry(name: &str, natives: &[Native], call: &str, description: &Description) -> String {
     let bounds =
         description.required_group_size.map(|[x, y, z]| format!("__launch_bounds__({}) ", x * y * z));
-    let (bounds, parameters) = (bounds.unwrap_or_default(), list(declarations(natives)));
+    let declare = |(index, native): (usize, &Native)| {
+        format!("{}{} a{index}, ", if native.own_copy.is_some() { "" } else { "IN_PLACE " }, native.ty)
+    };
+    let (bounds, parameters) =
+        (bounds.unwrap_or_default(), natives.iter().enumerate().map(declare).collect::<String>());
     format!(
-        r#"extern "C" __global__ void {bounds}{name}({parameters}) {{
+        r#"extern "C" __global__ void {bounds}{name}({parameters}IN_PLACE Launch launch) {{
   Item item;
   if (enter(item, launch)) {call};
 }}
@@ -144,28 +139,33 @@ fn gpu_entry(name: &str, natives: &[Native], call: &str, description: &Descripti
     )
 }
 
-fn host_entry(name: &str, natives: &[Native], call: &str) -> String {
-    let members: String = declarations(natives).map(|member| format!("    {member};\n")).collect();
-    let copy = |(index, native): (usize, &Native)| {
-        format!(
-            "    {} a{index} = arguments.a{index};\n",
-            native.own_copy.as_deref().unwrap_or("const auto &")
-        )
-    };
-    let copies: String = natives.iter().enumerate().map(copy).collect();
-    let names = (0..natives.len()).map(|index| format!("a{index}")).chain(["launch".into()]);
-    let parameters = list(names.map(|name| format!("PARAMETER({name})")));
+fn host_entry(unit: &mut Unit, name: &str, natives: &[Native], function: Summary, arguments: &str) -> String {
+    let (mut members, mut names, mut parameters) = (String::new(), String::new(), String::new());
+    for (index, native) in natives.iter().enumerate() {
+        let ty =
+            native.own_copy.map_or("const auto &".into(), |alignment| format!("alignas({alignment}) auto "));
+        members += &format!("    {} a{index};\n", native.ty);
+        names += &format!("    {ty}a{index} = arguments.a{index};\n");
+        parameters += &format!("PARAMETER(a{index}), ");
+    }
+    let makes_copies = natives.iter().any(|native| native.own_copy.is_some());
+    let batched = function.batched.filter(|_| !makes_copies);
+    unit.features.extend(makes_copies.then_some(Feature::PrivateMemory));
+    unit.features.extend(batched.is_some().then_some(Feature::Batches));
+    let (batched, function) = (batched.unwrap_or_default(), function.name);
     format!(
-        r#"struct Kernel {{
+        r#"{batched}struct Kernel {{
   struct Arguments {{
-{members}  }};
+{members}    Launch launch;
+  }};
 
-  INLINE void run(Item &item, const Arguments &arguments) {{
-{copies}    {call};
+  template <class... OptionalBatch>
+  INLINE void run(Item &item, const Arguments &arguments, OptionalBatch... batch) {{
+{names}    {function}(batch..., {arguments});
   }}
 }};
 
-EXPORT_KERNEL("{name}", {parameters})
+EXPORT_KERNEL("{name}", {parameters}PARAMETER(launch))
 "#
     )
 }

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use rspirv::spirv::Op;
 
 use crate::error::{Result, bail, ensure, invalid};
-use crate::spirv::{Id, Instruction, Specialized};
+use crate::spirv::{Id, Instruction, Scalar, Specialized};
 
 /// Deeper loops stay as plain branches, which bounds the work and the recursion.
 const DEEPEST_LOOP: usize = 32;
@@ -34,13 +34,17 @@ pub struct Flow<'m> {
 
 /// The values of an `OpSwitch`, each with its label.
 pub fn cases(module: &Specialized, switch: &Instruction) -> Result<Vec<(u64, Id)>> {
-    let words = if module.type_of(switch.operand(0)?)?.size == 8 { 3 } else { 2 };
+    let selector = module.type_of(switch.operand(0)?)?;
+    let (words, mask) = (if selector.size == 8 { 3 } else { 2 }, selector.scalar().map_or(0, Scalar::mask));
     let cases = switch.operands_from(2).chunks(words).map(|case| match *case {
-        [value, label] if words == 2 => Ok((value.into(), label)),
-        [low, high, label] => Ok((u64::from(high) << 32 | u64::from(low), label)),
+        [value, label] if words == 2 => Ok((u64::from(value) & mask, label)),
+        [low, high, label] => Ok(((u64::from(high) << 32 | u64::from(low)) & mask, label)),
         _ => Err(invalid!("a case is cut short")),
     });
-    cases.collect()
+    let cases = cases.collect::<Result<Vec<_>>>()?;
+    let values: HashSet<_> = cases.iter().map(|&(value, _)| value).collect();
+    ensure!(values.len() == cases.len(), "two cases have the same value");
+    Ok(cases)
 }
 
 /// Where `instruction` may go, if it ends a block.

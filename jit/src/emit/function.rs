@@ -1,19 +1,15 @@
-//! Writes a function: its signature, its blocks and the branches between them.
-//!
-//! Every value is a variable declared at the top, which `goto` may not jump over. A phi has a second
-//! variable that its predecessors set and its own block reads, so that phis see each other's old values.
+//! Writes a function: its signature around its [`blocks`].
 
-use std::collections::{HashMap, HashSet};
+use rspirv::spirv::Op;
 
-use rspirv::spirv::{LoopControl, Op};
-
-use super::Unit;
 use super::body::Body;
 use super::calls::{self, Reached};
 use super::cpp::list;
-use super::flow::{self, Block, Flow, Node};
+use super::flow::Flow;
+use super::library::Feature;
+use super::step::{Effect, Record};
+use super::{Unit, batch, blocks};
 use crate::error::{Result, ensure};
-use crate::spirv::{Id, Instruction, Scalar};
 
 /// A function with several callers is inlined up to this cost. The bound keeps code from growing
 /// exponentially, yet is high enough that calls seldom keep a kernel's state out of registers.
@@ -32,6 +28,8 @@ pub struct Summary {
     pub name: String,
     pub result: String,
     pub parameters: Vec<Formal>,
+    /// The overload that runs a [`batch`] of work-items, if it is a kernel that has one.
+    pub batched: Option<String>,
     inlined: bool,
     /// Instructions and words of private memory, with those of the functions inlined into it.
     pub cost: u64,
@@ -75,7 +73,7 @@ fn write_body(
     let module = body.module;
     body.summary.result = module.ty(module.definition(function.id)?.result_type)?.to_string();
     let instructions: Vec<_> = calls::instructions(module, function.id)?.collect();
-    let (parameters, blocks) =
+    let (parameters, rest) =
         instructions.split_at(instructions.iter().take_while(|i| i.op == Op::FunctionParameter).count());
 
     let mut formals = Vec::new();
@@ -90,8 +88,8 @@ fn write_body(
         body.summary.parameters.push(Formal { ty, by_value: by_value.transpose()? });
         body.defined.insert(id);
     }
-    let flow = Flow::new(module, blocks)?;
-    Writer::new(&mut body, &flow)?.nodes(&flow.order)?;
+    let record = blocks::write(&mut body, &Flow::new(module, rest)?)?;
+    let batched = (is_kernel && may_run_in_step(&body, &record)).then(|| batch::write(record)).flatten();
 
     let Body { declarations, code, mut summary, .. } = body;
     summary.name = name;
@@ -107,137 +105,21 @@ fn write_body(
         "{attribute} {} {}({formals}) {{\n{declarations}{code}}}\n\n",
         summary.result, summary.name
     ))?;
+    summary.batched = batched.map(|code| {
+        format!("INLINE void {}(Batch batch, {formals}) {{\n{declarations}{code}}}\n\n", summary.name)
+    });
     Ok(summary)
 }
 
-struct Writer<'w, 'u, 'p> {
-    body: &'w mut Body<'u, 'p>,
-    flow: &'w Flow<'p>,
-    /// For each block's label, the phis that it feeds, and with which value.
-    feeds: HashMap<Id, Vec<(Instruction<'p>, Id)>>,
-    /// The headers of the loops around the block being written.
-    open_loops: Vec<Id>,
-}
-
-impl<'w, 'u, 'p> Writer<'w, 'u, 'p> {
-    fn new(body: &'w mut Body<'u, 'p>, flow: &'w Flow<'p>) -> Result<Self> {
-        let mut predecessors = vec![HashSet::new(); flow.blocks.len()];
-        for block in &flow.blocks {
-            block.successors.iter().for_each(|&next| _ = predecessors[next].insert(block.label));
-        }
-        let mut feeds = HashMap::<_, Vec<_>>::new();
-        for (block, predecessors) in flow.blocks.iter().zip(&predecessors) {
-            for phi in block.instructions.iter().filter(|instruction| instruction.op == Op::Phi) {
-                let incoming: HashMap<_, _> =
-                    phi.operands.as_chunks().0.iter().map(|&[value, from]| (from, value)).collect();
-                let complete = predecessors.iter().all(|label| incoming.contains_key(label));
-                ensure!(
-                    complete && !predecessors.is_empty(),
-                    "{phi} lacks a value for one of its predecessors"
-                );
-                predecessors
-                    .iter()
-                    .for_each(|label| feeds.entry(*label).or_default().push((*phi, incoming[label])));
-                let ty = body.module.ty(phi.result_type).map_err(|error| error.within(phi))?;
-                body.declare(ty, format_args!("p{}", phi.result))?;
-            }
-        }
-        Ok(Self { body, flow, feeds, open_loops: Vec::new() })
-    }
-
-    fn nodes(&mut self, nodes: &[Node]) -> Result<()> {
-        nodes.iter().try_for_each(|node| match node {
-            Node::Block(index) => self.block(&self.flow.blocks[*index]),
-            Node::Loop { header, body } => self.write_loop(&self.flow.blocks[*header], body),
-        })
-    }
-
-    fn write_loop(&mut self, header: &Block, nodes: &[Node]) -> Result<()> {
-        let (label, sites_before) = (header.label, self.body.summary.sites);
-        let direct =
-            nodes.iter().filter_map(|node| if let Node::Block(index) = node { Some(index) } else { None });
-        let hint =
-            direct.filter_map(|&index| self.flow.blocks[index].instructions.last()).find_map(unroll_hint);
-        self.body.code += &format!("b{label}:;\n  {} for (;;) {{\n", hint.unwrap_or_default());
-        self.open_loops.push(label);
-        self.nodes(nodes)?;
-        self.open_loops.pop();
-        self.body.code += &format!("again{label}:;\n");
-        if self.body.summary.sites > sites_before {
-            // No work-item may start the next round while another is still in a branch of this one.
-            let site = self.body.take_sites(1);
-            self.body.statement(format_args!("reconverge(item, {site})"));
-        }
-        self.body.code += "  }\n";
-        Ok(())
-    }
-
-    fn block(&mut self, block: &Block<'p>) -> Result<()> {
-        if self.open_loops.last() != Some(&block.label) {
-            self.body.code += &format!("b{}:;\n", block.label);
-        }
-        for instruction in &block.instructions {
-            self.body.instruction(instruction).map_err(|error| error.within(instruction))?;
-        }
-        for (phi, value) in self.feeds.remove(&block.label).unwrap_or_default() {
-            let value = self.body.module.ty(phi.result_type).and_then(|ty| self.body.value_like(value, ty));
-            self.body.statement(format_args!(
-                "p{} = {}",
-                phi.result,
-                value.map_err(|error| error.within(phi))?
-            ));
-        }
-        let terminator =
-            self.terminator(&block.terminator).map_err(|error| error.within(block.terminator))?;
-        self.body.statement(terminator);
-        Ok(())
-    }
-
-    fn goto(&self, label: Id) -> String {
-        format!("goto {}{label}", if self.open_loops.contains(&label) { "again" } else { "b" })
-    }
-
-    fn terminator(&mut self, instruction: &Instruction) -> Result<String> {
-        Ok(match instruction.op {
-            Op::Branch => self.goto(instruction.operand(0)?),
-            Op::BranchConditional => {
-                let [condition, then, otherwise] = instruction.leading()?;
-                let condition = self.body.scalar(condition, |scalar| scalar == Scalar::Bool)?;
-                format!("if ({condition}) {}; else {}", self.goto(then), self.goto(otherwise))
-            }
-            Op::Switch => {
-                let selector = self.body.scalar(instruction.operand(0)?, Scalar::is_int)?;
-                let case = |&(value, label): &(u64, Id)| {
-                    format!("case {}u: {}; ", value & selector.scalar.mask(), self.goto(label))
-                };
-                let cases: String = flow::cases(self.body.module, instruction)?.iter().map(case).collect();
-                format!("switch ({}) {{ {cases}}} {}", selector.wide(), self.goto(instruction.operand(1)?))
-            }
-            Op::Unreachable => "__builtin_unreachable()".into(),
-            _ => {
-                let value = instruction.operands.first().map(|&id| self.body.value(id)).transpose()?;
-                let ty = value.as_ref().map_or("void".into(), |value| value.ty.to_string());
-                ensure!(ty == self.body.summary.result, "it does not return the function's type");
-                value.map_or("return".into(), |value| format!("return {value}"))
-            }
-        })
-    }
-}
-
-fn unroll_hint(instruction: &Instruction) -> Option<String> {
-    let (&control, parameters) = match instruction.op {
-        Op::LoopMerge => instruction.operands_from(2).split_first()?,
-        Op::LoopControlINTEL => instruction.operands.split_first()?,
-        _ => return None,
-    };
-    let control = LoopControl::from_bits_retain(control);
-    if control.contains(LoopControl::DONT_UNROLL) {
-        Some("UNROLL(1)".into())
-    } else if control.contains(LoopControl::PARTIAL_COUNT) {
-        // The five controls from `DependencyLength` to `PeelCount` each put one parameter before it.
-        let count = parameters.get((control.bits() & 0xf8).count_ones() as usize)?;
-        Some(format!("UNROLL({})", count.clamp(&1, &1024)))
-    } else {
-        control.contains(LoopControl::UNROLL).then(|| "UNROLL()".into())
-    }
+/// Work-items in step share the function's private memory, and one that spins would hold up the one that
+/// it waits for.
+fn may_run_in_step(body: &Body, record: &Record) -> bool {
+    use Feature::*;
+    let in_loops = record.loops.iter().flat_map(|blocks| &record.blocks[blocks.clone()]);
+    let loops_may_be_atomic =
+        in_loops.flat_map(|block| &block.steps).any(|step| step.effect == Effect::Unknown);
+    let may_spin = body.unit.uses(Atomic) && (loops_may_be_atomic || !body.unit.functions.is_empty());
+    let has_obstacle =
+        [Assert, Fence, Printf, Volatile, Waits].into_iter().any(|feature| body.unit.uses(feature));
+    body.unit.is_for_host && body.summary.private_memory == 0 && !may_spin && !has_obstacle
 }

@@ -11,6 +11,8 @@ use crate::kernel::Description;
 pub enum Feature {
     Assert,
     Atomic,
+    /// On the host, it has a form that runs a batch of work-items.
+    Batches,
     Collectives,
     Convert,
     /// Collectives among only the work-items that reach them.
@@ -26,6 +28,7 @@ pub enum Feature {
     Printf,
     /// It has variables in memory, which a loop over work-items would share between its rounds.
     PrivateMemory,
+    Volatile,
     /// Its work-items wait for each other.
     Waits,
 }
@@ -89,11 +92,12 @@ pub fn source(
         Target::Host => HOST,
     };
     // Each part, after those that it builds on, with the features that need it. None means all.
-    let parts: [(&[Feature], &str); 17] = [
+    let parts: [(&[Feature], &str); 18] = [
         (&[], device!("base", "item")),
         (&[Waits], own.fibers),
         (&[], own.core),
         (&[], device!("number")),
+        (&[Batches], device!("host/batch")),
         (&[], own.entry),
         (&[Waits, Fence], device!("barrier")),
         (&[Integer, Image], device!("integer")),

@@ -4,6 +4,7 @@ use rspirv::spirv::{MemoryAccess, Op};
 
 use super::body::Body;
 use super::cpp::{Value, aligned_at, blob, list};
+use super::library::Feature;
 use crate::error::{Result, ensure};
 use crate::spirv::{self, Instruction, Scalar, Type};
 
@@ -145,6 +146,9 @@ impl Body<'_, '_> {
     fn load_instruction(&mut self, instruction: &Instruction) -> Result<()> {
         let (address, ty) = (self.pointer(instruction.operand(0)?)?, self.result_type(instruction)?);
         let (access, _) = Access::parse(instruction.operands_from(1), ty.alignment)?;
+        if access.volatile {
+            self.uses(Feature::Volatile);
+        }
         self.define(instruction, load(ty, &address.text, 0, access))
     }
 

@@ -3,14 +3,18 @@
 //! 1. [`calls`] finds the functions that the kernel reaches, callees first.
 //! 2. [`flow`] orders each function's blocks and finds its loops.
 //! 3. [`function`] writes it, leaving each family of instructions to a module of its own.
-//! 4. [`entry`] writes the kernel that the driver launches.
-//! 5. [`library`] puts in front the parts of the device library that all of this used.
+//! 4. [`batch`] writes the kernel's own function again for the host, in a form that vectorises.
+//! 5. [`entry`] writes the kernel that the driver launches.
+//! 6. [`library`] puts in front the parts of the device library that all of this used.
 //!
-//! Only the last two know the target.
+//! Only the last three know the target.
 
 mod arithmetic;
 mod atomic;
+mod batch;
+mod blocks;
 mod body;
+mod built_in;
 mod calls;
 mod composite;
 mod convert;
@@ -25,6 +29,7 @@ mod library;
 mod memory;
 mod opencl;
 mod printf;
+mod step;
 mod variables;
 
 use std::collections::{BTreeSet, HashMap};
@@ -56,6 +61,7 @@ pub struct Translation {
 struct Unit<'p> {
     linked: &'p Linked,
     globals: &'p Globals,
+    is_for_host: bool,
     /// Constants and functions, each ahead of its first use.
     code: String,
     functions: HashMap<Symbol, Summary>,
@@ -83,6 +89,7 @@ pub fn translate(
     let mut unit = Unit {
         linked,
         globals,
+        is_for_host: device.target == Target::Host,
         code: String::new(),
         functions: HashMap::new(),
         addresses: HashMap::new(),
@@ -124,7 +131,7 @@ pub fn translate(
     description.private_memory = private_memory as usize;
     description.stack_size = if suspends { stack_size as usize } else { 0 };
 
-    let entry = entry::write(&unit, kernel, name, &device.target, &mut description)?;
+    let entry = entry::write(&mut unit, kernel, name, &mut description)?;
     let library = library::source(&device.target, &unit.features, &description, stack_size);
     let mut liberties = unit.liberties.unwrap_or(Liberties { contraction: false, reassociation: false });
     liberties.reassociation &= !unit.forbids_reassociation;

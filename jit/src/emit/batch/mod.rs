@@ -1,0 +1,135 @@
+//! Writes a kernel a second time for the host, to run a batch of neighbouring work-items in step.
+//!
+//! Compilers vectorise a loop over work-items only if it holds no other loop and few branches. So this
+//! turns the function inside out. Its branches and loops stay outside and steer masks of lanes. Within a
+//! block, what all work-items share is computed once, and the rest goes in plain loops over the lanes.
+//! `device/host/batch.hpp` has the names that this uses.
+
+mod graph;
+mod plan;
+mod variation;
+
+use std::collections::HashSet;
+
+use super::step::{Block, Effect, Record, Step, Variable};
+use graph::Graph;
+use plan::{Pass, Piece, Plan};
+use variation::Variation;
+
+/// Longer kernels would take too long to compile.
+const MOST_STEPS: usize = 2000;
+const LARGEST_VALUE: u64 = 128;
+
+/// The statements of the function, to follow its usual declarations. `None` if batches would not pay.
+pub fn write(mut record: Record) -> Option<String> {
+    let is_small = record.steps().count() + record.blocks.len() <= MOST_STEPS
+        && record.steps().filter_map(|(_, step)| step.writes).all(|(_, ty)| ty.size <= LARGEST_VALUE);
+    // One block vectorises as it is.
+    if !is_small || record.blocks.len() == 1 {
+        return None;
+    }
+    let graph = Graph::new(&record)?;
+    variation::keep_values_that_leave_loops(&mut record, &graph);
+    let plan = Plan::new(&record, &graph);
+    plan.pays().then(|| Writer { plan: &plan, code: String::new() }.function(&record))
+}
+
+struct Writer<'r> {
+    plan: &'r Plan<'r>,
+    code: String,
+}
+
+fn column_name(column: Variable) -> String {
+    format!("{}_{column}", if matches!(column, Variable::Kept(_)) { "kept" } else { "each" })
+}
+
+impl Writer<'_> {
+    fn line(&mut self, line: impl AsRef<str>) {
+        self.code.extend(["  ", line.as_ref(), "\n"]);
+    }
+
+    /// `at<label>` is the mask of the lanes that wait to run a block.
+    fn function(mut self, record: &Record) -> String {
+        for (&column, ty) in &self.plan.columns {
+            self.line(format!("Column<{ty}> {};", column_name(column)));
+        }
+        for (place, block) in record.blocks.iter().enumerate() {
+            self.line(format!("u32 at{} = {};", block.label, if place == 0 { "batch.mask" } else { "0" }));
+        }
+        for (place, (block, pieces)) in record.blocks.iter().zip(&self.plan.pieces).enumerate() {
+            if record.loops.iter().any(|blocks| blocks.start == place) {
+                self.line(format!("while (at{}) {{", block.label));
+            }
+            self.block(block, pieces);
+            record.loops.iter().filter(|blocks| blocks.end == place + 1).for_each(|_| self.line("}"));
+        }
+        self.code
+    }
+
+    fn block(&mut self, block: &Block, pieces: &[Piece]) {
+        self.line(format!("if (u32 mask = take(at{})) {{", block.label));
+        (0..block.conditions().count()).for_each(|index| self.line(format!("u32 taken{index} = 0;")));
+        for piece in pieces {
+            match piece {
+                Piece::Once(step) => self.code += &step.code,
+                Piece::EachLane(pass) => self.pass(pass),
+            }
+        }
+        for (index, edge) in block.edges.iter().enumerate() {
+            let send = |chosen: &str| format!("send(mask, {chosen}, at{});", edge.target);
+            self.line(match &edge.condition {
+                None => send("~0u"),
+                Some(condition) if self.plan.variations.is_shared(block.selector) => {
+                    format!("if ({condition}) {}", send("~0u"))
+                }
+                Some(_) => send(&format!("taken{index}")),
+            });
+        }
+        self.line("}");
+    }
+
+    fn pass(&mut self, pass: &Pass) {
+        self.line(match pass.effect() {
+            _ if pass.is_scalar => "SCALAR_PASS(",
+            Effect::Read | Effect::Write => "VECTOR_PASS(",
+            _ => "PURE_PASS(",
+        });
+        let mut ready = HashSet::new();
+        pass.steps.iter().for_each(|step| self.step(step, &mut ready));
+        if let Some(block) = pass.branches {
+            block.selector.into_iter().for_each(|selector| self.fetch(selector, &mut ready));
+            for (index, condition) in block.conditions().enumerate() {
+                self.line(format!("taken{index} |= vote(lane, {condition});"));
+            }
+        }
+        // Last, so that one phi's new value cannot reach another.
+        let written = pass.steps.iter().filter_map(|step| Some(step.writes?.0));
+        for column in written.filter(|written| self.plan.columns.contains_key(written)) {
+            let idle_lanes_need_theirs = !matches!(column, Variable::Value(_));
+            let condition = if idle_lanes_need_theirs { "is_active" } else { "true" };
+            self.line(format!("{}.set(lane, {column}, {condition});", column_name(column)));
+        }
+        self.line(")");
+    }
+
+    fn step(&mut self, step: &Step, ready: &mut HashSet<Variable>) {
+        step.reads.iter().for_each(|&read| self.fetch(read, ready));
+        if matches!(step.effect, Effect::Position | Effect::Unknown) {
+            self.line("move_to(item, batch, lane);");
+        }
+        self.code += &step.code;
+        ready.extend(step.writes.map(|(written, _)| written));
+    }
+
+    /// Gives `variable` this lane's value. Working an index out again shows the compiler its stride.
+    fn fetch(&mut self, variable: Variable, ready: &mut HashSet<Variable>) {
+        match self.plan.variations.of(variable) {
+            _ if !ready.insert(variable) => {}
+            Variation::Shared => {}
+            Variation::Indexed(_) => self.step(self.plan.definitions[&variable], ready),
+            Variation::Own => {
+                self.line(format!("{variable} = {}.get(lane);", column_name(self.plan.column(variable))))
+            }
+        }
+    }
+}

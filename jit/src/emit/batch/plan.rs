@@ -1,0 +1,154 @@
+//! Cuts each block into steps that are done once and passes over the lanes.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::graph::Graph;
+use super::variation::{Variation, Variations};
+use crate::emit::step::{Block, Effect, Record, Step, Variable};
+use crate::spirv::{Id, Type};
+
+/// What a step saves by being vectorised or shared, and what one that is neither loses, in plain operations.
+const COSTLY_GAIN: i64 = 10;
+const SCALAR_LOSS: i64 = 5;
+
+pub enum Piece<'r> {
+    Once(&'r Step<'r>),
+    EachLane(Pass<'r>),
+}
+
+/// One loop over the lanes.
+#[derive(Default)]
+pub struct Pass<'r> {
+    pub steps: Vec<&'r Step<'r>>,
+    /// Whether it is made of steps that vectors cannot do, which would hold back any others.
+    pub is_scalar: bool,
+    /// The block whose branch each lane takes at the end.
+    pub branches: Option<&'r Block<'r>>,
+}
+
+pub struct Plan<'r> {
+    pub variations: Variations,
+    pub definitions: HashMap<Variable, &'r Step<'r>>,
+    /// For each block.
+    pub pieces: Vec<Vec<Piece<'r>>>,
+    /// The variables that carry a value for each lane from one pass to another.
+    pub columns: BTreeMap<Variable, &'r Type>,
+    /// The phis whose value can stay where their predecessors leave it, since no lane needs the old one then.
+    phis_in_place: HashSet<Id>,
+}
+
+impl Pass<'_> {
+    pub fn effect(&self) -> Effect {
+        self.steps.iter().map(|step| step.effect).fold(Effect::None, Effect::max)
+    }
+
+    /// What it takes from other passes, or from its own last round.
+    fn inputs(&self) -> Vec<Variable> {
+        let written = self.steps.iter().filter_map(|step| Some(step.writes?.0));
+        let own: HashSet<_> = written.filter(|variable| matches!(variable, Variable::Value(_))).collect();
+        let reads = self.steps.iter().flat_map(|step| step.reads.iter().copied());
+        reads
+            .chain(self.branches.and_then(|block| block.selector))
+            .filter(|read| !own.contains(read))
+            .collect()
+    }
+}
+
+impl<'r> Plan<'r> {
+    pub fn new(record: &'r Record<'r>, graph: &Graph) -> Self {
+        let variations = Variations::find(record, graph);
+        let phis = record.steps().filter_map(|(place, step)| Some((place, step.phi()?)));
+        let stays = |&(place, id): &_| {
+            !variations.is_shared(Some(Variable::Incoming(id))) && graph.returns_unconditionally_to(place)
+        };
+        let mut plan = Self {
+            definitions: record.steps().filter_map(|(_, step)| Some((step.writes?.0, step))).collect(),
+            phis_in_place: phis.filter(stays).map(|(_, id)| id).collect(),
+            pieces: Vec::new(),
+            columns: BTreeMap::new(),
+            variations,
+        };
+        plan.pieces = record.blocks.iter().map(|block| plan.cut(block)).collect();
+        let inputs =
+            plan.passes().flat_map(Pass::inputs).filter(|&input| plan.variations.of(input) == Variation::Own);
+        plan.columns = inputs.filter_map(|input| Some((plan.column(input), plan.type_of(input)?))).collect();
+        plan
+    }
+
+    /// The column that holds `variable`.
+    pub fn column(&self, variable: Variable) -> Variable {
+        match variable {
+            Variable::Value(id) | Variable::Kept(id) if self.phis_in_place.contains(&id) => {
+                Variable::Incoming(id)
+            }
+            _ => variable,
+        }
+    }
+
+    /// A kernel that mostly moves scattered data is quicker one work-item at a time.
+    pub fn pays(&self) -> bool {
+        let gain = |step: &Step| match step.effect {
+            Effect::Index | Effect::Position | Effect::Copy => 0,
+            Effect::Costly => COSTLY_GAIN,
+            _ => 1,
+        };
+        let gain_of_pass = |pass: &Pass| -> i64 {
+            pass.steps.iter().map(|step| if pass.is_scalar { -SCALAR_LOSS } else { gain(step) }).sum()
+        };
+        self.passes().map(gain_of_pass).sum::<i64>() > 0
+    }
+
+    fn passes(&self) -> impl Iterator<Item = &Pass<'r>> {
+        self.pieces
+            .iter()
+            .flatten()
+            .filter_map(|piece| if let Piece::EachLane(pass) = piece { Some(pass) } else { None })
+    }
+
+    fn type_of(&self, variable: Variable) -> Option<&'r Type> {
+        Some(self.definitions.get(&variable)?.writes?.1)
+    }
+
+    /// Makes passes as long as they can be, by moving shared steps ahead of them.
+    fn cut(&self, block: &'r Block<'r>) -> Vec<Piece<'r>> {
+        let (mut pieces, mut pass) = (Vec::new(), Pass::default());
+        let close = |pass: &mut Pass<'r>, pieces: &mut Vec<_>| {
+            let pass = std::mem::take(pass);
+            pieces
+                .extend((!pass.steps.is_empty() || pass.branches.is_some()).then_some(Piece::EachLane(pass)));
+        };
+        for step in &block.steps {
+            match self.variations.of_step(step) {
+                _ if step.writes.is_some_and(|(written, _)| self.column(written) != written) => {}
+                Variation::Indexed(_) => {}
+                Variation::Shared => {
+                    if step.effect.conflicts_with(pass.effect()) {
+                        close(&mut pass, &mut pieces);
+                    }
+                    pieces.push(Piece::Once(step));
+                }
+                Variation::Own => {
+                    if self.is_scalar(step) != pass.is_scalar {
+                        close(&mut pass, &mut pieces);
+                    }
+                    pass.is_scalar = self.is_scalar(step);
+                    pass.steps.push(step);
+                }
+            }
+        }
+        if pass.is_scalar {
+            close(&mut pass, &mut pieces);
+        }
+        pass.branches = (!self.variations.is_shared(block.selector)).then_some(block);
+        close(&mut pass, &mut pieces);
+        pieces
+    }
+
+    fn is_scalar(&self, step: &Step) -> bool {
+        let is_scattered = |&read: &Variable| {
+            self.type_of(read).is_some_and(|ty| ty.pointer().is_ok())
+                && self.variations.of(read) == Variation::Own
+        };
+        step.effect == Effect::Unknown || (step.effect >= Effect::Read && step.reads.iter().any(is_scattered))
+    }
+}
