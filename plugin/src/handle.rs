@@ -17,10 +17,15 @@ use crate::runtime::{Context, Device, Event, Kernel, Memory, Platform, Program, 
 /// The type starts with a [`Header`] made for it, and no other type has its `KIND`.
 pub unsafe trait Object: Send + Sync + 'static {
     const KIND: ObjectKind;
+
+    fn header(&self) -> &Header;
+
+    /// Runs when C code releases its last handle.
+    fn abandon(&self) {}
 }
 
 macro_rules! objects {
-    ($($object:ident $name:literal,)*) => {
+    ($($object:ident $name:literal $($abandon:ident)?,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum ObjectKind { $($object,)* }
 
@@ -33,7 +38,17 @@ macro_rules! objects {
         $(
             const _: () = assert!(offset_of!($object, header) == 0);
             // SAFETY: the assertion above places the header, and the kind is named after the type.
-            unsafe impl Object for $object { const KIND: ObjectKind = ObjectKind::$object; }
+            unsafe impl Object for $object {
+                const KIND: ObjectKind = ObjectKind::$object;
+
+                fn header(&self) -> &Header {
+                    &self.header
+                }
+
+                $(fn abandon(&self) {
+                    $object::$abandon(self)
+                })?
+            }
         )*
     };
 }
@@ -43,7 +58,7 @@ objects! {
     Device "device",
     Context "context",
     Queue "queue",
-    Event "event",
+    Event "event" abandon,
     Memory "memory object",
     Sampler "sampler",
     Program "program",
@@ -70,6 +85,8 @@ pub struct Header {
     dispatch: usize,
     tag: AtomicU32,
     generation: u32,
+    /// The references that C code holds. Each is one of the `Arc`'s too.
+    handles: AtomicU32,
 }
 
 impl Header {
@@ -78,6 +95,7 @@ impl Header {
             dispatch: DISPATCH.as_ptr().expose_provenance(),
             tag: AtomicU32::new(T::KIND.tag()),
             generation: process::generation(),
+            handles: 0.into(),
         }
     }
 }
@@ -91,6 +109,7 @@ impl Drop for Header {
 
 /// Passes one reference to C.
 pub fn into_raw<T: Object>(object: Arc<T>) -> *mut c_void {
+    object.header().handles.fetch_add(1, Relaxed);
     Arc::into_raw(object).cast_mut().cast()
 }
 
@@ -126,19 +145,21 @@ impl<T: Object> Ref<T> {
         }
     }
 
-    /// How many references there are, including those of objects that depend on this one.
     pub fn references(&self) -> u32 {
-        Arc::strong_count(self) as u32
+        self.header().handles.load(Relaxed)
     }
 
     /// Gives the C caller one more reference.
     pub fn retain(&self) {
-        std::mem::forget(Arc::clone(self));
+        into_raw(Arc::clone(self));
     }
 
     /// # Safety
     /// The C caller has given up the reference that kept the object alive.
     pub unsafe fn into_owned(self) -> Arc<T> {
+        if self.header().handles.fetch_sub(1, Relaxed) == 1 {
+            T::abandon(&self);
+        }
         ManuallyDrop::into_inner(self.0)
     }
 }

@@ -55,6 +55,8 @@ pub struct Compute {
     pub has_independent_sub_groups: bool,
     /// Whether atomics take acquire, release and sequentially consistent orders.
     pub has_ordered_atomics: bool,
+    /// Whether a burst of launches should go as graphs.
+    pub has_fast_graphs: bool,
     pub timer_resolution_ns: usize,
 }
 

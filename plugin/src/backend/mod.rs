@@ -4,10 +4,12 @@
 mod description;
 mod gpu;
 mod host;
+mod step;
 mod types;
 
 pub use description::*;
 pub use host::{CORES, MEMORY_SIZE as HOST_MEMORY_SIZE, copy_on_host, read_host, write_host};
+pub use step::{Node, Step};
 pub use types::*;
 
 use crate::error::Result;
@@ -111,6 +113,12 @@ dispatch_table! {
     /// Hints never fail: one that the driver refuses is dropped.
     fn hint(stream: StreamHandle, hint: &Hint);
     fn launch(stream: StreamHandle, launch: &Launch) -> Result;
+
+    fn create_graph(nodes: &[Node]) -> Result<GraphHandle>;
+    /// Replaces the launch at a node, for later launches of the graph.
+    fn update_graph(graph: GraphHandle, node: usize, launch: &Launch) -> Result;
+    /// Launches of one graph run one after another, on whatever streams.
+    fn launch_graph(stream: StreamHandle, graph: GraphHandle) -> Result;
 
     /// Gives the module and the log. An error's message holds the log too.
     fn load(binary: Binary, options: LoadOptions) -> Result<(ModuleHandle, String)>;

@@ -22,8 +22,11 @@ pub struct MarkerHandle(pub NativeHandle);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ModuleHandle(pub usize);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FunctionHandle(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GraphHandle(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ImageHandle {
@@ -39,6 +42,7 @@ pub struct ImageHandle {
 pub enum Resource {
     Stream(StreamHandle),
     Marker(MarkerHandle),
+    Graph(GraphHandle),
     Module(ModuleHandle),
     Texture(u64),
     Image(ImageHandle),
@@ -376,7 +380,7 @@ pub struct Function {
     pub registers: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Launch<'a> {
     pub function: FunctionHandle,
     pub grid: [u32; 3],

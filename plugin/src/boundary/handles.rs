@@ -68,8 +68,13 @@ impl<'a> Enqueue<'a> {
         blocking: bool,
         command: impl FnOnce(Submission<'a>) -> Result<Option<Arc<Event>>>,
     ) -> Result {
-        let event =
-            command(Submission { kind, after: self.after, blocking, wants_event: self.event.is_some() })?;
+        let event = command(Submission {
+            kind,
+            after: self.after,
+            blocking,
+            wants_event: self.event.is_some(),
+            may_defer: false,
+        })?;
         self.event.zip(event).map_or(Ok(()), |(place, event)| place.give(event))
     }
 }

@@ -50,7 +50,7 @@ pub fn piEventGetInfo(event: Ref<Event>, query: pi_event_info, info: Info) -> Re
         PI_EVENT_INFO_CONTEXT => info.handle(&**event.context()),
         PI_EVENT_INFO_COMMAND_TYPE => info.value(command_type(event.kind())),
         PI_EVENT_INFO_COMMAND_EXECUTION_STATUS => info.value(encode_status(event.status()?)),
-        PI_EVENT_INFO_REFERENCE_COUNT => info.value(event.outside_references()),
+        PI_EVENT_INFO_REFERENCE_COUNT => info.value(event.references()),
         _ => info.unknown(query),
     }
 }

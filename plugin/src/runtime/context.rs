@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::memory::{Allocator, HandedOver, Rental, UsmTable};
 use super::scheduler::Scheduler;
 use super::session::Session;
-use super::stream::{Clock, StreamList, Streams};
+use super::stream::{Clock, Pump, StreamList, Streams};
 use super::{Device, instance};
 use crate::backend::{Address, MemoryKind, NativeHandle};
 use crate::error::{ErrorKind, Result, bail, ensure, error};
@@ -28,6 +28,7 @@ pub struct Context {
     pub(super) handed_over: HandedOver,
     pub(super) allocator: Arc<Allocator>,
     pub(super) scheduler: Arc<Scheduler>,
+    pub(super) pump: Arc<Pump>,
     deleters: Mutex<Vec<Deleter>>,
 }
 
@@ -55,6 +56,7 @@ impl Context {
             usm: UsmTable::default(),
             handed_over: HandedOver::default(),
             allocator: Allocator::new(&devices, &streams, &scheduler),
+            pump: Arc::default(),
             deleters: Mutex::default(),
             devices,
             streams,
@@ -132,6 +134,7 @@ impl Context {
     /// Waits for all submitted work that can finish.
     pub(super) fn drain(&self) {
         self.scheduler.close();
+        self.pump.stop();
         self.streams.unfinished().wait().ok();
     }
 

@@ -166,9 +166,12 @@ impl Event {
         self.kind
     }
 
-    /// How many references there are, apart from that of the queue's pool.
-    pub fn outside_references(self: &Arc<Self>) -> u32 {
-        Arc::strong_count(self) as u32 - u32::from(self.queue().is_some_and(|queue| queue.pools(self)))
+    /// Called when the program releases its last handle.
+    #[inline]
+    pub(crate) fn abandon(&self) {
+        if let Some(Outcome::OnStream(point, _)) = self.outcome.get() {
+            point.abandon();
+        }
     }
 
     pub(super) fn ticket(&self) -> Option<Ticket> {
@@ -306,7 +309,9 @@ impl Event {
         );
         let marker = self.native.get_or_try_init(|| {
             let recorded = match self.resolved() {
-                Outcome::OnStream(_, Some(timing)) => Some(Arc::clone(&timing.markers[1])),
+                Outcome::OnStream(point, Some(timing)) => {
+                    point.marker().map(|_| Some(Arc::clone(&timing.markers[1])))?
+                }
                 Outcome::OnStream(point, None) => point.marker()?,
                 Outcome::Native(marker) => Some(Arc::clone(marker)),
                 Outcome::Done(_) => None,

@@ -9,8 +9,9 @@
 //! 4. the scheduler
 //! 5. a clock, a thread's lanes, or the leased streams
 //! 6. the list of a context's streams
-//! 7. a stream
-//! 8. a session's resources
+//! 7. the pump, or a stream
+//! 8. a stream's backlog
+//! 9. a session's resources
 //!
 //! Other locks guard one field, and nothing is called while they are held.
 

@@ -38,10 +38,6 @@ impl<T> Pool<T> {
         }
         Ok(self.0.back_mut().expect("an object was found or made"))
     }
-
-    pub fn holds(&self, object: &Arc<T>) -> bool {
-        self.0.iter().rev().any(|held| Arc::ptr_eq(held, object))
-    }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 use tracing::Level;
@@ -13,17 +14,23 @@ pub struct Session {
     driver: Box<dyn Driver>,
     /// Listed so that teardown can destroy what the program never released. `None` once closed.
     resources: Mutex<Option<BTreeSet<Resource>>>,
+    unloads: AtomicUsize,
 }
 
 impl Session {
     pub fn new(driver: Box<dyn Driver>) -> Arc<Self> {
         let is_traced = tracing::enabled!(target: DRIVER_LOG, Level::TRACE);
         let driver = if is_traced { Box::new(Traced(driver)) } else { driver };
-        Arc::new(Self { driver, resources: Mutex::new(Some(BTreeSet::new())) })
+        Arc::new(Self { driver, resources: Mutex::new(Some(BTreeSet::new())), unloads: 0.into() })
     }
 
     pub fn driver(&self) -> &dyn Driver {
         &*self.driver
+    }
+
+    /// How many modules have been destroyed. A later kernel may have the handle of one of theirs.
+    pub fn unloads(&self) -> usize {
+        self.unloads.load(Ordering::Acquire)
     }
 
     pub fn own(self: &Arc<Self>, resource: Resource) -> Owned {
@@ -63,6 +70,9 @@ impl Drop for Owned {
         let was_alive = !process::is_forked()
             && self.session.resources.lock().as_mut().is_some_and(|alive| alive.remove(&self.resource));
         if was_alive {
+            if matches!(self.resource, Resource::Module(_)) {
+                self.session.unloads.fetch_add(1, Ordering::Release);
+            }
             self.session.driver.destroy(self.resource);
         }
     }

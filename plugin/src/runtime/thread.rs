@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use parking_lot::Mutex;
 
 use super::kernel::GroupChoices;
+use super::stream::Burst;
 use crate::error::ErrorKind;
 use crate::process;
 
@@ -17,6 +18,7 @@ pub struct ThreadState {
     /// Where a launch packs its arguments.
     pub(super) arguments: Cell<Vec<u8>>,
     pub(super) group_choices: RefCell<GroupChoices>,
+    pub(super) burst: Cell<Burst>,
     pub last_error: RefCell<Option<(ErrorKind, CString)>>,
 }
 

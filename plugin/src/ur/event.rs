@@ -37,7 +37,7 @@ pub fn urEventGetInfo(event: Ref<Event>, query: ur_event_info_t, info: Info) -> 
         UR_EVENT_INFO_CONTEXT => info.handle(&**event.context()),
         UR_EVENT_INFO_COMMAND_TYPE => info.value(command_type(event.kind())),
         UR_EVENT_INFO_COMMAND_EXECUTION_STATUS => info.value(encode_status(event.status()?)),
-        UR_EVENT_INFO_REFERENCE_COUNT => info.value(event.outside_references()),
+        UR_EVENT_INFO_REFERENCE_COUNT => info.value(event.references()),
         _ => info.unknown(query),
     }
 }

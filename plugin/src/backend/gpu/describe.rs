@@ -81,6 +81,8 @@ impl Attributes {
             has_async_barrier: architecture.has_async_barrier,
             has_independent_sub_groups: architecture.has_independent_sub_groups,
             has_ordered_atomics: architecture.has_ordered_atomics,
+            // HIP has not been timed on hardware.
+            has_fast_graphs: self.api.vendor.backend == BackendKind::Cuda,
             timer_resolution_ns: 1000,
         })
     }

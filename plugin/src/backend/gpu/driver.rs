@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::api::{Api, Outcome, output};
 use super::context::Context;
 use super::fill::Filler;
+use super::graph::Graph;
 use super::module::{self, Module};
 use super::numbers::*;
 use super::{Gpu, copy, image, memory};
@@ -156,6 +157,18 @@ impl Driver for GpuDriver {
         Ok(self.context.call(|api| api.launch(stream, launch))?)
     }
 
+    fn create_graph(&self, nodes: &[Node]) -> Result<GraphHandle> {
+        self.context.call(|api| Graph::create(api, nodes))
+    }
+
+    fn update_graph(&self, graph: GraphHandle, node: usize, launch: &Launch) -> Result {
+        Ok(self.context.call(|api| Graph::of(graph).update(api, node, launch))?)
+    }
+
+    fn launch_graph(&self, stream: StreamHandle, graph: GraphHandle) -> Result {
+        Ok(self.context.call(|api| Graph::of(graph).launch(api, stream.0))?)
+    }
+
     fn load(&self, binary: Binary, options: LoadOptions) -> Result<(ModuleHandle, String)> {
         let (module, log) = self.context.call(|_| Module::load(&self.gpu, binary.0, options))?;
         Ok((module.into_handle(), log))
@@ -181,6 +194,7 @@ impl Driver for GpuDriver {
         let destroyed = self.synchronize(|api| match resource {
             Resource::Stream(stream) => api.destroy_stream(stream.0),
             Resource::Marker(marker) => api.destroy_event(marker.0),
+            Resource::Graph(graph) => Graph::destroy(api, graph),
             Resource::Module(module) => Module::from_handle(module).unload(api),
             Resource::Texture(texture) => api.destroy_texture(texture),
             Resource::Image(image) => image::destroy(api, image),
@@ -199,34 +213,20 @@ impl Driver for GpuDriver {
 }
 
 impl Api {
-    /// The arguments go as one block, which the driver copies before it returns.
     #[inline]
     pub fn launch(&'static self, stream: StreamHandle, launch: &Launch) -> Outcome {
-        let Launch { function, grid: [x, y, z], group: [width, height, depth], local_memory, .. } = *launch;
-        let (bytes, size) = (launch.arguments.as_ptr() as usize, launch.arguments.len());
-        let mut extra = [
-            LAUNCH_BUFFER,
-            bytes,
-            LAUNCH_BUFFER_SIZE,
-            &raw const size as usize,
-            self.number(LAUNCH_END) as usize,
-        ];
-        let (extra, no_list) = (extra.as_mut_ptr(), ptr::null_mut());
+        let Launch { function, grid: [x, y, z], group: [w, h, d], local_memory, .. } = *launch;
         // SAFETY: the list has its end, and the runtime laid the bytes out as the function's parameters say.
-        unsafe {
-            self.launch_kernel(
-                function.0,
-                x,
-                y,
-                z,
-                width,
-                height,
-                depth,
-                local_memory,
-                stream.0,
-                no_list,
-                extra,
-            )
-        }
+        self.with_arguments(launch, |extra| unsafe {
+            self.launch_kernel(function.0, x, y, z, w, h, d, local_memory, stream.0, ptr::null_mut(), extra)
+        })
+    }
+
+    /// Gives `call` the list that passes the arguments as one block, which the driver copies.
+    #[inline]
+    pub fn with_arguments<T>(&self, launch: &Launch, call: impl FnOnce(*mut usize) -> T) -> T {
+        let (bytes, size) = (launch.arguments.as_ptr() as usize, launch.arguments.len());
+        let end = self.number(LAUNCH_END) as usize;
+        call([LAUNCH_BUFFER, bytes, LAUNCH_BUFFER_SIZE, &raw const size as usize, end].as_mut_ptr())
     }
 }

@@ -11,6 +11,7 @@ mod driver;
 mod elf;
 mod fatbinary;
 mod fill;
+mod graph;
 pub mod hip;
 mod image;
 mod memory;

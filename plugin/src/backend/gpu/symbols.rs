@@ -11,6 +11,7 @@ use libloading::os::unix::Library;
 
 use super::api::{Api, Failure, Outcome};
 use super::copy::{BoxCopy, CudaBoxCopy};
+use super::graph::KernelNode;
 use super::hip::DeviceProperties;
 use super::numbers::{DEINITIALIZED, NOT_SUPPORTED, SUCCESS, Status};
 use crate::backend::{Address, NativeHandle as Handle};
@@ -166,6 +167,17 @@ symbols! {
     unsafe fn launch_kernel(function: Handle, grid_x: c_uint, grid_y: c_uint, grid_z: c_uint, group_x: c_uint,
         group_y: c_uint, group_z: c_uint, local_memory: c_uint, stream: Handle, arguments: *mut *mut c_void,
         extra: *mut usize) = cuLaunchKernel, hipModuleLaunchKernel;
+
+    safe fn create_graph(graph: &mut Handle, flags: c_uint) = cuGraphCreate, _;
+    unsafe fn add_kernel_node(node: &mut Handle, graph: Handle, after: *const Handle, count: usize,
+        kernel: &KernelNode) = cuGraphAddKernelNode_v2, _;
+    safe fn instantiate_graph(executable: &mut Handle, graph: Handle, flags: u64) =
+        cuGraphInstantiateWithFlags, _;
+    unsafe fn update_kernel_node(executable: Handle, node: Handle, kernel: &KernelNode) =
+        cuGraphExecKernelNodeSetParams_v2, _;
+    safe fn launch_graph(executable: Handle, stream: Handle) = cuGraphLaunch, _;
+    safe fn destroy_executable_graph(executable: Handle) = cuGraphExecDestroy, _;
+    safe fn destroy_graph(graph: Handle) = cuGraphDestroy, _;
 
     unsafe fn create_linker(count: c_uint, options: *mut c_int, values: *mut usize, linker: &mut Handle) =
         cuLinkCreate_v2, _;

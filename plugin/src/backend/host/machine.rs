@@ -59,6 +59,7 @@ pub fn describe(ordinal: usize, settings: &Settings) -> Description {
             has_async_barrier: false,
             has_independent_sub_groups: false,
             has_ordered_atomics: true,
+            has_fast_graphs: true,
             timer_resolution_ns: 1,
         },
         memory: MemorySystem {

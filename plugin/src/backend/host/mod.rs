@@ -1,6 +1,7 @@
 //! The CPU as a device. Each stream is a worker thread, and kernels come from shared objects in the
 //! format of `include/syclone_host.h`.
 
+mod graph;
 mod machine;
 mod memory;
 mod module;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 pub use machine::{CORES, MEMORY_SIZE};
 pub use memory::{copy_on_host, read_host, write_host};
 
+use self::graph::Graph;
 use self::memory::Image;
 use self::module::{Kernel, Module};
 use self::stream::{Fault, Marker, Stream, Work};
@@ -84,6 +86,7 @@ macro_rules! boxed {
 boxed! {
     StreamHandle.0: Stream,
     MarkerHandle.0: Arc<Marker>,
+    GraphHandle.0: Graph,
     ModuleHandle.0: Module,
     FunctionHandle.0: Kernel,
     ImageHandle.storage: Image,
@@ -166,6 +169,19 @@ impl Driver for HostDriver {
         stream.get().launch(launch)
     }
 
+    fn create_graph(&self, nodes: &[Node]) -> Result<GraphHandle> {
+        Ok(GraphHandle(leak(Graph::new(nodes))))
+    }
+
+    fn update_graph(&self, graph: GraphHandle, node: usize, launch: &Launch) -> Result {
+        graph.get().update(node, launch);
+        Ok(())
+    }
+
+    fn launch_graph(&self, stream: StreamHandle, graph: GraphHandle) -> Result {
+        graph.get().launch(self, stream)
+    }
+
     fn load(&self, binary: Binary, _: LoadOptions) -> Result<(ModuleHandle, String)> {
         Ok((ModuleHandle(leak(Module::load(binary.0)?)), String::new()))
     }
@@ -190,6 +206,7 @@ impl Driver for HostDriver {
         match resource {
             Resource::Stream(stream) => stream.destroy(),
             Resource::Marker(marker) => marker.destroy(),
+            Resource::Graph(graph) => graph.destroy(),
             Resource::Module(module) => module.destroy(),
             Resource::Texture(_) => unreachable!("the host makes no textures"),
             Resource::Image(image) => image.destroy(),

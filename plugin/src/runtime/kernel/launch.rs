@@ -1,17 +1,17 @@
 //! A launch: the arguments as they are now and a range, checked and packed for the driver.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use syclone_jit as jit;
 
 use super::arguments::{Binding, copy_value, local_offset};
 use super::geometry::{self, PREFERRED_GROUP_SIZE, Problem, Range};
 use super::{Kernel, nvptx, own_local_memory, visible_parameters};
-use crate::backend::{BackendKind, Description, Function, Launch, Parameter, Sampling};
+use crate::backend::{BackendKind, Description, Function, Launch, Parameter, Sampling, Step};
 use crate::error::{Result, bail, ensure, error};
 use crate::runtime::memory::{Body, Uses};
 use crate::runtime::program::{Compiled, Convention};
-use crate::runtime::queue::Step;
 use crate::runtime::{Event, Image, Memory, Queue, Submission, thread};
 
 /// All of a launch but its arguments.
@@ -101,7 +101,13 @@ impl Kernel {
             local_memory: shape.local_memory as u32,
             arguments: bytes.as_slice().into(),
         };
+        // What only the driver can refuse, it refuses at a kernel's first launch.
+        let has_run = compiled.has_run.load(Relaxed);
+        let submission = Submission { may_defer: has_run && device.compute.has_fast_graphs, ..submission };
         let event = queue.enqueue(&[Step::Launch(launch)], uses.as_slice(), submission);
+        if !has_run && event.is_ok() {
+            compiled.has_run.store(true, Relaxed);
+        }
         thread::with(|thread| thread.arguments.set(std::mem::take(&mut bytes)));
         event
     }

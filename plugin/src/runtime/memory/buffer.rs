@@ -7,9 +7,10 @@ use parking_lot::Mutex;
 
 use super::storage::Layout;
 use super::{Body, HostMemory, Memory, Rental, Storage, Uses};
-use crate::backend::{ALLOCATION_ALIGNMENT, Address, Copy, MemoryKind, NativeHandle, Place, Resource, Rows};
+use crate::backend::{
+    ALLOCATION_ALIGNMENT, Address, Copy, MemoryKind, NativeHandle, Place, Resource, Rows, Step,
+};
 use crate::error::{Result, bail, ensure, error};
-use crate::runtime::queue::Step;
 use crate::runtime::{Context, Event, Queue, Submission};
 
 pub struct Buffer {

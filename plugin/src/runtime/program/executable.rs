@@ -2,6 +2,7 @@
 //! time, when each is first needed.
 
 use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
 use once_cell::sync::OnceCell;
@@ -44,6 +45,7 @@ struct Module {
 pub struct Compiled {
     pub function: Function,
     pub convention: Convention,
+    pub has_run: AtomicBool,
     _module: Arc<Module>,
     _globals: Option<Arc<Rental>>,
 }
@@ -116,6 +118,7 @@ impl Executable {
                 convention: Convention::Native {
                     with_offset: self.function(module, &format!("{name}{TWIN_SUFFIX}"))?,
                 },
+                has_run: false.into(),
                 _module: Arc::clone(module),
                 _globals: None,
             })),
@@ -148,6 +151,7 @@ impl Executable {
         Ok(Arc::new(Compiled {
             function: self.function(&module, &kernel.entry)?.ok_or_else(|| no_such_kernel(&kernel.entry))?,
             convention: Convention::Spirv { description: kernel.description, globals: address.unwrap_or(0) },
+            has_run: false.into(),
             _module: module,
             _globals: rental,
         }))

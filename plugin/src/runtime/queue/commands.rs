@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Queue, Step, Submission};
+use super::{Queue, Submission};
 use crate::backend::{
     self, Address, Advice, Copy, Fill, Hint, INLINE_PATTERN_SIZE, MemoryKind, PATTERN_OVERHANG, Pattern,
-    Place, Rows,
+    Place, Rows, Step,
 };
 use crate::error::{Result, ensure, error};
 use crate::handle::RefList;

@@ -10,7 +10,6 @@ use std::sync::Arc;
 pub use commands::{Endpoint, Pitches, Target};
 use parking_lot::Mutex;
 pub(super) use staging::copy_now;
-pub(super) use submit::Step;
 pub use submit::Submission;
 
 use self::order::{Order, Role};
@@ -170,10 +169,6 @@ impl Queue {
             state.exposed.push(stream.expose());
         }
         Ok(stream.handle().0)
-    }
-
-    pub(super) fn pools(&self, event: &Arc<Event>) -> bool {
-        self.state.lock().events.holds(event)
     }
 
     fn streams(&self) -> Result<&Streams> {

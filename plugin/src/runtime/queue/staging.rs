@@ -4,9 +4,9 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::submit::{Command, Step};
+use super::submit::Command;
 use super::{Queue, State};
-use crate::backend::{self, CORES, Copy, MemoryKind, Parts, Priority, StreamKind};
+use crate::backend::{self, CORES, Copy, MemoryKind, Parts, Priority, Step, StreamKind};
 use crate::error::{Result, error};
 use crate::process;
 use crate::runtime::Context;

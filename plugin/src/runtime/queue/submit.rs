@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::order::Role;
 use super::staging::Transfer;
 use super::{Queue, Route, State};
-use crate::backend::{Copy, Driver, Fill, Hint, Launch, StreamHandle};
+use crate::backend::{Driver, Step};
 use crate::error::{Result, ensure};
 use crate::handle::RefList;
 use crate::process;
@@ -22,40 +22,8 @@ pub struct Submission<'a> {
     pub after: RefList<'a, Event>,
     pub blocking: bool,
     pub wants_event: bool,
-}
-
-/// One call to the driver. It owns nothing: memory and modules outlive all work submitted before
-/// their release.
-#[derive(Clone)]
-pub enum Step<'a> {
-    Launch(Launch<'a>),
-    Copy(Copy),
-    Fill(Fill<'a>),
-    Hint(Hint),
-}
-
-impl Step<'_> {
-    #[inline]
-    fn run(&self, driver: &dyn Driver, stream: StreamHandle) -> Result {
-        match self {
-            Self::Launch(launch) => return driver.launch(stream, launch),
-            Self::Copy(copy) => return driver.copy(stream, copy),
-            Self::Fill(fill) => return driver.fill(stream, fill),
-            Self::Hint(hint) => driver.hint(stream, hint),
-        }
-        Ok(())
-    }
-
-    fn to_static(&self) -> Step<'static> {
-        match self {
-            Self::Launch(launch) => {
-                Step::Launch(Launch { arguments: launch.arguments.to_vec().into(), ..*launch })
-            }
-            Self::Copy(copy) => Step::Copy(*copy),
-            Self::Fill(fill) => Step::Fill(fill.to_static()),
-            Self::Hint(hint) => Step::Hint(hint.clone()),
-        }
-    }
+    /// A launch that the driver will not refuse, so that it can be issued after the call returns.
+    pub may_defer: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -65,6 +33,7 @@ pub(super) struct Command<'a> {
     pub uses: &'a [Use],
     pub role: Role,
     pub mark: Mark,
+    pub may_defer: bool,
     /// Then its dependencies already include the queue's order as it was at submission.
     pub was_held: bool,
 }
@@ -92,6 +61,7 @@ impl Queue {
             uses,
             role: self.role(&submission),
             mark: self.mark(&submission),
+            may_defer: submission.may_defer,
             was_held: false,
         };
 
@@ -188,7 +158,13 @@ impl Queue {
         let mut claim = Claim::bring(command.uses, self.device, &stream, &mut after)?;
         let work =
             |driver: &dyn Driver, handle| command.steps.iter().try_for_each(|step| step.run(driver, handle));
-        let submitted = stream.submit(&after, command.mark, work)?;
+        let deferred = match command.steps {
+            [Step::Launch(launch)] if command.may_defer && after.is_implied_by(&stream) => {
+                self.context.pump.offer(&stream, launch, command.mark)?
+            }
+            _ => None,
+        };
+        let submitted = deferred.map_or_else(|| stream.submit(&after, command.mark, work), Ok)?;
         claim.note_use(&submitted.point);
 
         let is_latest = !command.was_held || !self.properties.out_of_order;
@@ -217,6 +193,7 @@ impl Queue {
         submission: &Submission,
     ) -> Result<(Arc<Event>, bool)> {
         state.order.add_issued(command.role, None, &mut after);
+        after.pin();
         let needs_completion = transfer.is_some_and(|transfer| transfer.blocks_on_dependencies());
         let is_quick = blockers.is_empty()
             && transfer.is_some_and(|transfer| transfer.is_small())
@@ -230,7 +207,8 @@ impl Queue {
         let steps: Vec<_> = command.steps.iter().map(Step::to_static).collect();
         let (queue, uses, role, mark) = (Arc::clone(self), command.uses.to_vec(), command.role, command.mark);
         let run = move |after: Result<Dependencies>| {
-            let command = Command { steps: &steps, uses: &uses, role, mark, was_held: true };
+            let command =
+                Command { steps: &steps, uses: &uses, role, mark, may_defer: false, was_held: true };
             queue.run_held(command, transfer, after?)
         };
         let job = Job::Command(Arc::clone(&event), Box::new(run));

@@ -1,32 +1,43 @@
 //! Streams, whose progress is a rising number. A command is a [`Point`]: a stream and its number.
 //! The driver is asked only when comparing numbers gives no answer.
 
+mod backlog;
 mod clock;
 mod point;
+mod pump;
+mod replay;
 mod supply;
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 pub use clock::{Anchor, Clock};
+use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 pub use point::{Dependencies, Marker, Point};
+pub use pump::{Burst, Pump};
 pub use supply::{LaneSet, Lease, StreamList, Streams};
 
+use self::backlog::{Backlog, Deferred};
+use self::replay::Replayer;
 use super::pool::Pool;
 use super::session::{Owned, Session};
 use super::thread;
 use crate::backend::{Driver, StreamHandle, StreamKind};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// A program that never waits would never free a marker, so each this many marks the stream polls.
 const MARKS_PER_POLL: usize = 64;
 
 pub struct Stream {
-    state: Mutex<State>,
+    /// Held while work goes to the driver.
+    state: CachePadded<Mutex<State>>,
+    backlog: Mutex<Backlog>,
     submitted: AtomicU64,
     completed: AtomicU64,
+    /// Why the driver refused the backlog.
+    failure: OnceLock<Error>,
     /// How many queues share this stream with native code, whose work has no numbers.
     exposures: AtomicUsize,
     /// `None` for a stream that the program made.
@@ -38,6 +49,11 @@ pub struct Stream {
 
 #[derive(Default)]
 struct State {
+    /// The last command that the driver has.
+    issued: u64,
+    /// What was last taken from the backlog.
+    batch: Vec<Deferred>,
+    replayer: Replayer,
     /// Markers recorded after these commands, oldest first.
     marks: VecDeque<(u64, Arc<Marker>)>,
     plain_markers: Pool<Marker>,
@@ -69,7 +85,9 @@ impl Stream {
         owned: Option<Owned>,
     ) -> Self {
         Self {
-            state: Mutex::default(),
+            state: CachePadded::default(),
+            backlog: Mutex::default(),
+            failure: OnceLock::new(),
             submitted: 0.into(),
             completed: 0.into(),
             exposures: 0.into(),
@@ -96,6 +114,15 @@ impl Stream {
         after.order(self)?;
 
         let mut state = self.state.lock();
+        let mut backlog = self.backlog.lock();
+        backlog.take(usize::MAX, &mut state.batch);
+        // Even failed work is counted, since its first steps may be running.
+        let number = self.count_command(&backlog);
+        drop(backlog);
+        self.issue_batch(&mut state);
+        state.issued = number;
+        self.check()?;
+
         self.retire_marks(&mut state)?;
         if self.is_per_thread() {
             self.follow_last_thread(&mut state)?;
@@ -104,12 +131,7 @@ impl Stream {
         }
         let timed = mark == Mark::Timed;
         let start = timed.then(|| self.record(&mut state, true)).transpose()?;
-        let worked = work(driver, self.handle);
-
-        // Even failed work is counted, since its first steps may be running.
-        let number = self.submitted.load(Ordering::Relaxed) + 1;
-        self.submitted.store(number, Ordering::Release);
-        worked?;
+        work(driver, self.handle)?;
         let mut ends = None;
         if mark != Mark::Lazy {
             let end = self.record(&mut state, timed)?;
@@ -127,7 +149,19 @@ impl Stream {
     /// Notes that native code may submit here, until the result is dropped.
     pub fn expose(self: &Arc<Self>) -> Exposure {
         self.exposures.fetch_add(1, Ordering::Relaxed);
+        self.issue_up_to(&mut self.state.lock(), u64::MAX);
         Exposure(Arc::clone(self))
+    }
+
+    /// The number of a new command. The backlog's lock keeps numbers in the order of the commands.
+    fn count_command(&self, _locked: &Backlog) -> u64 {
+        let number = self.submitted.load(Ordering::Relaxed) + 1;
+        self.submitted.store(number, Ordering::Release);
+        number
+    }
+
+    fn check(&self) -> Result {
+        self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
     fn is_per_thread(&self) -> bool {
@@ -171,12 +205,18 @@ impl Stream {
         if self.has_completed(number) {
             return Ok(None);
         }
+        self.issue_up_to(&mut state, number);
+        self.check()?;
+        self.mark_at(&mut state, number).map(Some)
+    }
+
+    fn mark_at(&self, state: &mut State, number: u64) -> Result<(u64, Arc<Marker>)> {
         let index = state.marks.partition_point(|&(marked, _)| marked < number);
         if index == state.marks.len() {
-            let marker = self.record(&mut state, false)?;
-            state.marks.push_back((self.submitted.load(Ordering::Relaxed), marker));
+            let marker = self.record(state, false)?;
+            state.marks.push_back((state.issued, marker));
         }
-        Ok(Some(state.marks[index].clone()))
+        Ok(state.marks[index].clone())
     }
 
     fn retire_marks(&self, state: &mut State) -> Result {

@@ -8,6 +8,7 @@ use super::Stream;
 use crate::backend::{MarkerHandle, Resource};
 use crate::error::Result;
 use crate::runtime::session::{Owned, Session};
+use crate::runtime::thread;
 
 /// A driver's event.
 pub struct Marker {
@@ -77,6 +78,9 @@ impl Point {
     }
 
     pub fn poll(&self) -> Result<bool> {
+        if !self.is_complete() && self.stream.pin(self.number) {
+            return Ok(false);
+        }
         let Some((number, marker)) = self.stream.mark_for(self.number)? else { return Ok(true) };
         let reached = marker.is_reached()?;
         if reached {
@@ -86,11 +90,18 @@ impl Point {
     }
 
     pub fn wait(&self) -> Result {
+        thread::with(|thread| thread.burst.take());
         if let Some((number, marker)) = self.stream.mark_for(self.number)? {
             marker.wait()?;
             self.stream.complete(number);
         }
         Ok(())
+    }
+
+    /// Notes that nothing will wait for this command alone.
+    #[inline]
+    pub fn abandon(&self) {
+        self.stream.abandon(self.number);
     }
 
     /// A marker behind the command, unless that is known to be done.
@@ -121,6 +132,19 @@ impl Dependencies {
 
     pub fn add_marker(&mut self, marker: &Arc<Marker>) {
         self.markers.push(Arc::clone(marker));
+    }
+
+    /// Keeps a later wait for these from covering later work, even if their events are released.
+    pub fn pin(&self) {
+        for point in &self.points {
+            point.stream.pin(point.number);
+        }
+    }
+
+    /// Whether new work on `stream` follows all of these as it is.
+    #[inline]
+    pub fn is_implied_by(&self, stream: &Stream) -> bool {
+        self.markers.is_empty() && self.points.iter().all(|point| point.is_on(stream))
     }
 
     /// Whether one of these is the last work on `stream`, so that following it there costs nothing.

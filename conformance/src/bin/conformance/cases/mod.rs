@@ -12,6 +12,7 @@ macro_rules! suite {
 
 mod bad_input;
 mod buffer;
+mod burst;
 mod default_stream;
 mod device;
 mod event;
@@ -49,6 +50,7 @@ suite!(
     native,
     multi_device,
     graph,
+    burst,
     steady_state,
     lifetime,
     bad_input

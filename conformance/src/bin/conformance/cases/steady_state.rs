@@ -20,7 +20,7 @@ impl DriverCalls {
         own_output().map(Self)
     }
 
-    fn during(work: impl FnOnce() -> Outcome) -> Outcome<Self> {
+    pub fn during(work: impl FnOnce() -> Outcome) -> Outcome<Self> {
         let start = own_output()?.len();
         work()?;
         Ok(Self(own_output()?.split_off(start)))
@@ -35,7 +35,7 @@ impl DriverCalls {
     }
 
     pub fn creations(&self) -> usize {
-        ["create_stream", "create_marker", "allocate", "load"]
+        ["create_stream", "create_marker", "create_graph", "allocate", "load"]
             .iter()
             .map(|operation| self.count(operation))
             .sum()
