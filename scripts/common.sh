@@ -42,3 +42,11 @@ use_nvidia_gpu() {
   "$repository/scripts/toolchain" cuda || exit
   export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$SYCLONE_TOOLCHAIN/cuda/lib
 }
+
+# The first GPU's target for DPC++. sm_90 is the newest that 2024.2 knows, and later GPUs run its PTX.
+nvidia_target() {
+  local capability
+  capability=$(nvidia-smi --id=0 --query-gpu=compute_cap --format=csv,noheader 2>/dev/null) || capability=9.0
+  capability=${capability//./}
+  echo "sm_$((capability < 90 ? capability : 90))"
+}

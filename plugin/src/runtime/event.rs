@@ -69,6 +69,7 @@ pub(super) enum Outcome {
 pub(super) struct Timing {
     pub anchor: Arc<Anchor>,
     pub markers: [Arc<Marker>; 2],
+    pub span: OnceCell<[u64; 2]>,
 }
 
 #[repr(C)]
@@ -292,7 +293,9 @@ impl Event {
         let submitted = self.submit_time()?;
         self.wait()?;
         match self.resolved() {
-            Outcome::OnStream(_, Some(timing)) => timing.anchor.span(submitted, &timing.markers),
+            Outcome::OnStream(_, Some(Timing { anchor, markers, span })) => {
+                span.get_or_try_init(|| anchor.span(submitted, markers)).copied()
+            }
             Outcome::Done(times) => Ok(*times),
             _ => bail!(NoProfilingInfo, "the command was not timed"),
         }

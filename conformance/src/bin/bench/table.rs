@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use syclone_conformance::client::Result;
+use syclone_conformance::figures::{median, rounded};
 
 const ROUNDS: std::ops::RangeInclusive<usize> = 3..=21;
 /// A row stops taking rounds after this long.
@@ -10,16 +11,6 @@ const BUDGET: Duration = Duration::from_millis(200);
 
 pub fn print_header(device: &str) {
     println!("{device}\n\n| work | plugin, µs | bare driver, µs | ratio |\n|---|--:|--:|--:|");
-}
-
-fn median(mut times: Vec<f64>) -> Option<f64> {
-    times.sort_by(f64::total_cmp);
-    times.get(times.len() / 2).copied()
-}
-
-/// To three significant digits, or to the microsecond.
-fn rounded(microseconds: f64) -> String {
-    format!("{microseconds:.*}", (2.0 - microseconds.log10().floor()).clamp(0.0, 3.0) as usize)
 }
 
 /// Prints the time of one of the `operations` that a round does, and gives how many were done in all.

@@ -64,6 +64,7 @@ impl UsmPool {
             after: RefList::EMPTY,
             blocking: true,
             wants_event: false,
+            may_defer: false,
         };
         queue.fill(Target::Pointer(address).at(0), [size, 1], &[0], submission).map(drop)
     }

@@ -169,8 +169,9 @@ impl Queue {
 
         let is_latest = !command.was_held || !self.properties.out_of_order;
         state.order.note_issued(command.role, &submitted.point, is_latest);
-        let timing =
-            submitted.timed.and_then(|markers| Some(Timing { anchor: state.anchor.clone()?, markers }));
+        let timing = submitted.timed.and_then(|markers| {
+            Some(Timing { anchor: state.anchor.clone()?, markers, span: Default::default() })
+        });
         Ok((submitted.point, timing))
     }
 

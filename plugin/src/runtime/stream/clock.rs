@@ -4,6 +4,7 @@
 //! is measured from an anchor that is about a second old at most.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
@@ -29,7 +30,8 @@ pub struct Clock(Mutex<Option<Arc<Anchor>>>);
 /// A marker whose time on the host's clock is known.
 pub struct Anchor {
     marker: Arc<Marker>,
-    time: u64,
+    /// It may be too early, and rises when a command shows that.
+    time: AtomicU64,
 }
 
 impl Clock {
@@ -51,7 +53,7 @@ impl Clock {
         let Reading { marker, earliest, latest } = reading;
         let continued = previous.and_then(|previous| previous.time_of(&marker).ok());
         let time = continued.map_or(earliest, |time| time.clamp(earliest, latest));
-        let anchor = Arc::new(Anchor { marker, time });
+        let anchor = Arc::new(Anchor { marker, time: time.into() });
         *self.0.lock() = Some(Arc::clone(&anchor));
         Ok(anchor)
     }
@@ -77,7 +79,9 @@ impl Reading {
                 return Ok(Self { marker, earliest: asked, latest: u64::MAX });
             }
             earliest = asked;
-            std::thread::yield_now();
+            if asked - started > GOOD_READING_NS {
+                std::thread::yield_now();
+            }
         }
     }
 
@@ -88,25 +92,25 @@ impl Reading {
 
 impl Anchor {
     pub fn is_fresh(&self, now: u64) -> bool {
-        now < self.time + ANCHOR_LIFE_NS
+        now < self.time.load(Relaxed) + ANCHOR_LIFE_NS
     }
 
     fn time_of(&self, marker: &Marker) -> Result<u64> {
-        Ok(self.time.saturating_add_signed(marker.nanoseconds_since(&self.marker)?))
+        Ok(self.time.load(Relaxed).saturating_add_signed(marker.nanoseconds_since(&self.marker)?))
     }
 
     /// The start and the end of a finished command, neither before `submitted`.
     pub fn span(&self, submitted: u64, [start, end]: &[Arc<Marker>; 2]) -> Result<[u64; 2]> {
         self.marker.wait()?;
-        let started = self.time_of(start)?;
+        let started = start.nanoseconds_since(&self.marker)?;
         // From the anchor, one command's end and the next one's start round alike and keep their order.
-        let duration = match end.nanoseconds_since(&self.marker)? {
-            since_anchor if since_anchor < PRECISE_SPAN_NS => {
-                self.time.saturating_add_signed(since_anchor).saturating_sub(started)
-            }
-            _ => end.nanoseconds_since(start)?.max(0) as u64,
+        let ended = match end.nanoseconds_since(&self.marker)? {
+            ended if ended < PRECISE_SPAN_NS => ended,
+            _ => started + end.nanoseconds_since(start)?,
         };
-        let started = started.max(submitted);
-        Ok([started, started + duration])
+        // Moving the anchor, and not this command alone, keeps it from overlapping the next.
+        let earliest = submitted.saturating_add_signed(-started);
+        let time = self.time.fetch_max(earliest, Relaxed).max(earliest);
+        Ok([started, ended.max(started)].map(|since_anchor| time.saturating_add_signed(since_anchor)))
     }
 }
