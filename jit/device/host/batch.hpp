@@ -1,7 +1,12 @@
 // Neighbouring work-items that run in step. `emit/batch` writes the code that uses this.
 
-// Several vectors' worth, so that one vector's latency is hidden behind the others' work.
+// Several vectors' worth, so that one vector's latency is hidden behind the others' work. A batch cannot
+// span rows, and those of groups that work together are often only 16 long.
+#if USES_WAITS
+constexpr u32 batch_size = 16;
+#else
 constexpr u32 batch_size = 32;
+#endif
 constexpr u32 whole_batch = ~0u >> (32 - batch_size);
 
 // With fewer lanes than this, it is quicker to run them one by one.
@@ -13,6 +18,11 @@ struct Batch {
   i32 local_id;
   u32 mask;
 };
+
+// The first work-items of the `length` that start at these ids.
+INLINE Batch batch_from(Index global_id, i32 local_id, u64 length) {
+  return {global_id, local_id, length < batch_size ? (1u << length) - 1 : whole_batch};
+}
 
 INLINE void move_to(Item &item, Batch batch, i32 lane) {
   item.global_id[0] = batch.global_id + lane;
@@ -64,10 +74,10 @@ INLINE void send(u32 &mask, u32 chosen, u32 &waiting) {
     __VA_ARGS__                                        \
   }
 
-#define ALL_LANES(lane_is_active, ...)                                    \
-  INDEPENDENT_ROUNDS for (i32 lane = 0; lane < i32(batch_size); ++lane) { \
-    const bool is_active = lane_is_active;                                \
-    __VA_ARGS__                                                           \
+#define ALL_LANES(lane_is_active, ...)                                                    \
+  VECTORISE_FIRST INDEPENDENT_ROUNDS for (i32 lane = 0; lane < i32(batch_size); ++lane) { \
+    const bool is_active = lane_is_active;                                                \
+    __VA_ARGS__                                                                           \
   }
 
 // An idle lane must not touch memory.

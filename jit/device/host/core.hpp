@@ -57,7 +57,7 @@ INLINE void fence(u32 scope, u32 semantics) {
 }
 
 #if USES_WAITS
-INLINE void wait_at(Item &item, u32 site) { item.runner->fibers.wait(local_linear_id(item), site); }
+INLINE void wait_at(Item &item, u32 site) { item.runner->fibers.wait(site); }
 INLINE void work_group_barrier(Item &item) { wait_at(item, at_barrier); }
 INLINE void sub_group_barrier(Lanes lanes) { wait_at(lanes.item, lanes.site); }
 
@@ -69,7 +69,7 @@ INLINE Lanes active_lanes(Item &item, u32 site) {
 // The word that each lane offers.
 INLINE const u32 *gather(Lanes lanes, u32 word) {
   Fibers &fibers = lanes.item.runner->fibers;
-  fibers.offers[local_linear_id(lanes.item)] = word;
+  fibers.offers[fibers.running] = word;
   sub_group_barrier(lanes);
   return fibers.words;
 }

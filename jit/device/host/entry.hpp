@@ -25,16 +25,32 @@ struct Origin {
   const void *arguments;
 };
 
+// A fiber runs one work-item, or one batch.
+#if USES_BATCHES
+constexpr u32 items_in_fiber = batch_size;
+#else
+constexpr u32 items_in_fiber = 1;
+#endif
+
+INLINE u32 fibers_in_row(const Item &item) {
+  return (item.group_size[0] + items_in_fiber - 1) / items_in_fiber;
+}
+
 template <class Kernel>
 static void run_fiber(u32 fiber, const void *from) {
   const Origin &origin = *(const Origin *)from;
+  const auto &arguments = *(const typename Kernel::Arguments *)origin.arguments;
   Item item = *origin.group;
-  for (u32 d = 0; d < 3; ++d) {
-    item.group_size[d] = known_group_size(d, item.group_size[d]);
-    place(item, d, fiber % item.group_size[d]);
-    fiber /= item.group_size[d];
-  }
-  Kernel::run(item, *(const typename Kernel::Arguments *)origin.arguments);
+  for (u32 d = 0; d < 3; ++d) item.group_size[d] = known_group_size(d, item.group_size[d]);
+  const u32 x = fiber % fibers_in_row(item) * items_in_fiber, row = fiber / fibers_in_row(item);
+  place(item, 0, x);
+  place(item, 1, row % item.group_size[1]);
+  place(item, 2, row / item.group_size[1]);
+#if USES_BATCHES
+  Kernel::run(item, arguments, batch_from(item.global_id[0], x, item.group_size[0] - x));
+#else
+  Kernel::run(item, arguments);
+#endif
   wait_at(item, finished);
 }
 
@@ -43,9 +59,10 @@ INLINE void run_groups(Item item, const typename Kernel::Arguments &arguments, u
   Runner &runner = *item.runner;
   runner.stacks_start = item.local_memory + (item.launch->local_memory_size + 63) / 64 * 64;
   runner.stacks_end = runner.stacks_start + group_items(item) * STACK_SIZE;
+  const u32 count = fibers_in_row(item) * item.group_size[1] * item.group_size[2];
   const Origin origin{&item, &arguments};
   for (u64 number = first; number < end && enter_group(item, number); ++number) {
-    runner.fibers.run(group_items(item), runner.stacks_start, run_fiber<Kernel>, &origin);
+    runner.fibers.run(count, runner.stacks_start, run_fiber<Kernel>, &origin);
   }
 }
 
@@ -63,9 +80,8 @@ INLINE void run_row(Item &item, const typename Kernel::Arguments &arguments, u64
   Index id = first;
 #if USES_BATCHES
   while (end - id >= fewest_for_vectors) {
-    const u32 count = end - id < batch_size ? end - id : batch_size;
-    Kernel::run(item, arguments, Batch{id, i32(id - first), whole_batch >> (batch_size - count)});
-    id += count;
+    Kernel::run(item, arguments, batch_from(id, id - first, end - id));
+    id += end - id < batch_size ? end - id : batch_size;
   }
   if (end - id >= fewest_for_vectors) __builtin_unreachable();
 #endif

@@ -57,6 +57,7 @@ struct Fibers {
   u32 words[WIDTH];
   // Those of `met` that have yet to run.
   Mask ready;
+  u32 running;
 
   // Lets the lanes that wait at the earliest site go on, if that is not after `latest`.
   METHOD bool release(u32 latest) {
@@ -85,12 +86,14 @@ struct Fibers {
     if (ready == 0 && !schedule()) return &caller;
     const u32 lane = __builtin_ctzll(ready);
     ready &= ready - 1;
-    return &contexts[first + lane];
+    running = first + lane;
+    return &contexts[running];
   }
 
-  METHOD void wait(u32 fiber, u32 site) {
-    sites[fiber] = site;
-    switch_context(&contexts[fiber], next());
+  METHOD void wait(u32 site) {
+    Context *const own = &contexts[running];
+    sites[running] = site;
+    switch_context(own, next());
   }
 
   // Calls `body` on each of `count` fibers. It must end by waiting at `finished`.
@@ -113,6 +116,6 @@ struct Fibers {
 
   static void start(Context *context) {
     const Fibers &fibers = **(Fibers **)context->stack;
-    fibers.body(context - fibers.contexts, fibers.argument);
+    fibers.body(fibers.running, fibers.argument);
   }
 };

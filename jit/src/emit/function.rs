@@ -2,6 +2,7 @@
 
 use rspirv::spirv::Op;
 
+use super::batch::Batched;
 use super::body::Body;
 use super::calls::{self, Reached};
 use super::cpp::list;
@@ -105,7 +106,8 @@ fn write_body(
         "{attribute} {} {}({formals}) {{\n{declarations}{code}}}\n\n",
         summary.result, summary.name
     ))?;
-    summary.batched = batched.map(|code| {
+    summary.batched = batched.map(|Batched { code, stack }| {
+        summary.stack += stack;
         format!("INLINE void {}(Batch batch, {formals}) {{\n{declarations}{code}}}\n\n", summary.name)
     });
     Ok(summary)
@@ -119,7 +121,8 @@ fn may_run_in_step(body: &Body, record: &Record) -> bool {
     let loops_may_be_atomic =
         in_loops.flat_map(|block| &block.steps).any(|step| step.effect == Effect::Unknown);
     let may_spin = body.unit.uses(Atomic) && (loops_may_be_atomic || !body.unit.functions.is_empty());
+    let callee_waits = body.unit.functions.values().any(|callee| callee.sites > 0);
     let has_obstacle =
-        [Assert, Fence, Printf, Volatile, Waits].into_iter().any(|feature| body.unit.uses(feature));
-    body.unit.is_for_host && body.summary.private_memory == 0 && !may_spin && !has_obstacle
+        [Assert, Fence, Lockstep, Printf, Volatile].into_iter().any(|feature| body.unit.uses(feature));
+    body.unit.is_for_host && body.summary.private_memory == 0 && !may_spin && !has_obstacle && !callee_waits
 }

@@ -57,7 +57,6 @@ impl Body<'_, '_> {
         // Shuffles that take two values are usually given the same one twice.
         let one_value = operands.first() == operands.get(1);
         Some(match op {
-            ControlBarrier | ControlBarrierWaitINTEL => self.control_barrier(instruction),
             ControlBarrierArriveINTEL => Ok(()),
             MemoryBarrier => self.memory_barrier(instruction),
             GroupAsyncCopy => self.async_copy(instruction),
@@ -97,8 +96,7 @@ impl Body<'_, '_> {
     }
 
     fn waits(&mut self) {
-        self.uses(Feature::GroupShape);
-        self.uses(Feature::Waits);
+        self.unit.features.extend([Feature::GroupShape, Feature::Waits, Feature::Lockstep]);
     }
 
     fn sub_group(&mut self) -> String {
@@ -202,9 +200,12 @@ impl Body<'_, '_> {
         self.define_lanes(instruction, vec![expression])
     }
 
-    fn control_barrier(&mut self, instruction: &Instruction) -> Result<()> {
+    pub fn control_barrier(&mut self, instruction: &Instruction) -> Result<()> {
         let [execution, memory, semantics] = instruction.leading::<3>()?.map(|id| self.integer(id));
-        self.waits();
+        self.unit.features.extend([Feature::GroupShape, Feature::Waits]);
+        if !self.module.integer(instruction.operand(0)?).is_ok_and(|scope| scope == Scope::Workgroup as u64) {
+            self.uses(Feature::Lockstep);
+        }
         let site = self.take_sites(1);
         self.statement(format_args!(
             "control_barrier(item, {site}, {}, {}, {})",

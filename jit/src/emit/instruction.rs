@@ -24,6 +24,9 @@ impl Body<'_, '_> {
             _ if self.built_in_at(instruction.result).is_some() => return Ok(Effect::None),
             Op::Phi => (self.phi(instruction), Effect::Copy),
             Op::AssumeTrueKHR => (self.assume(instruction), Effect::Index),
+            Op::ControlBarrier | Op::ControlBarrierWaitINTEL => {
+                (self.control_barrier(instruction), Effect::Barrier)
+            }
             Op::FunctionCall => (self.call(instruction), Effect::Unknown),
             Op::ExtInst if self.takes_pointer(instruction) => (self.opencl(instruction), Effect::Write),
             Op::ExtInst => (self.opencl(instruction), Effect::Costly),

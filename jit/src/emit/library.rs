@@ -24,6 +24,8 @@ pub enum Feature {
     Integer,
     /// It assumes that global ids fit an `int`.
     IntIds,
+    /// Its work-items wait for each other elsewhere than at the work-group's barrier.
+    Lockstep,
     Math,
     Printf,
     /// It has variables in memory, which a loop over work-items would share between its rounds.

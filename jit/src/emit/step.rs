@@ -37,6 +37,8 @@ pub enum Effect {
     Costly,
     Read,
     Write,
+    /// The whole work-group meets.
+    Barrier,
     /// Anything: each work-item must do it for itself.
     Unknown,
 }

@@ -36,6 +36,15 @@ impl Graph {
         self.successors[place..].iter().all(|targets| targets.len() == 1 || !targets.contains(&place))
     }
 
+    /// Whether some lanes could start a loop around `place` again while others have yet to reach it.
+    pub fn may_overtake_at(&self, place: usize) -> bool {
+        self.loops.iter().any(|blocks| blocks.contains(&place) && self.has_several_ways_back(blocks))
+    }
+
+    fn has_several_ways_back(&self, blocks: &Range<usize>) -> bool {
+        self.edges(blocks.clone()).filter(|&(_, to)| to == blocks.start).count() > 1
+    }
+
     /// Any loop may part work-items: by when and where they leave, and by the way that they repeat it.
     pub fn joins_after_loops(&self) -> HashSet<usize> {
         let mut joins = HashSet::new();
@@ -43,7 +52,7 @@ impl Graph {
             let targets = || self.edges(blocks.clone()).map(|(_, to)| to);
             joins.extend(targets().filter(|to| !blocks.contains(to)));
             joins.extend(self.joins(targets().filter(|&to| to >= blocks.end)));
-            joins.extend(targets().filter(|&to| to == blocks.start).nth(1));
+            joins.extend(self.has_several_ways_back(blocks).then_some(blocks.start));
         }
         joins
     }

@@ -18,20 +18,36 @@ use variation::Variation;
 
 /// Longer kernels would take too long to compile.
 const MOST_STEPS: usize = 2000;
-const LARGEST_VALUE: u64 = 128;
+/// Of the stack, for one lane.
+const MOST_COLUMN_BYTES: u64 = 8 << 10;
+/// At most.
+const LANES: u64 = 32;
 
-/// The statements of the function, to follow its usual declarations. `None` if batches would not pay.
-pub fn write(mut record: Record) -> Option<String> {
-    let is_small = record.steps().count() + record.blocks.len() <= MOST_STEPS
-        && record.steps().filter_map(|(_, step)| step.writes).all(|(_, ty)| ty.size <= LARGEST_VALUE);
-    // One block vectorises as it is.
-    if !is_small || record.blocks.len() == 1 {
+pub struct Batched {
+    /// The statements of the function, to follow its usual declarations.
+    pub code: String,
+    /// What it takes besides the usual function's.
+    pub stack: u64,
+}
+
+/// `None` if the function cannot run in batches, or they would not pay.
+pub fn write(mut record: Record) -> Option<Batched> {
+    if record.steps().count() + record.blocks.len() > MOST_STEPS {
         return None;
     }
     let graph = Graph::new(&record)?;
     variation::keep_values_that_leave_loops(&mut record, &graph);
     let plan = Plan::new(&record, &graph);
-    plan.pays().then(|| Writer { plan: &plan, code: String::new() }.function(&record))
+    let barriers: Vec<_> = record.steps().filter(|(_, step)| step.effect == Effect::Barrier).collect();
+    let bytes: u64 = plan.columns.values().map(|ty| ty.size.max(4)).sum();
+    let can = bytes <= MOST_COLUMN_BYTES && !barriers.iter().any(|&(place, _)| graph.may_overtake_at(place));
+    // A batch waits at a barrier as one, and a single block vectorises as it is.
+    let pays = !barriers.is_empty() || (record.blocks.len() > 1 && plan.pays());
+    (can && pays).then(|| Batched {
+        code: Writer { plan: &plan, code: String::new() }.function(&record),
+        // Any value may be spilt as a vector.
+        stack: LANES * (bytes + 8 * plan.definitions.len() as u64),
+    })
 }
 
 struct Writer<'r> {

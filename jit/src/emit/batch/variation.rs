@@ -106,6 +106,7 @@ impl Variations {
         });
         let from_operands = match (step.effect, recipe) {
             (Effect::Unknown, _) => Variation::Own,
+            (Effect::Barrier, _) => Variation::Shared,
             (Effect::Position, _) => Variation::Indexed(1),
             (_, Some(0)) => Variation::Shared,
             (Effect::Index, Some(length)) if length < LONGEST_RECIPE => Variation::Indexed(length + 1),
