@@ -149,7 +149,7 @@ impl Event {
             return last;
         };
         let markers = [Arc::clone(&start.markers[0]), Arc::clone(&end.markers[1])];
-        let timing = Timing { anchor: Arc::clone(&start.anchor), markers };
+        let timing = Timing { anchor: Arc::clone(&start.anchor), markers, span: OnceCell::new() };
         let mut event = Self::new(&last.context, last.queue.clone(), last.kind);
         event.reuse(last.kind, first.submitted, Outcome::OnStream(point.clone(), Some(timing)));
         Arc::new(event)
