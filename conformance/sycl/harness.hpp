@@ -21,6 +21,8 @@
 #include <sycl/sycl.hpp>
 #include <vector>
 
+#define UNIFIED_RUNTIME (__LIBSYCL_MAJOR_VERSION >= 8)
+
 #define TEST(name)                                                           \
   static void name();                                                        \
   [[maybe_unused]] static const bool name##_added = test::add(#name, &name); \

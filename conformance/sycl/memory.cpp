@@ -145,7 +145,26 @@ TEST(usm_2d_operations_leave_the_padding_alone) {
   });
 }
 
+TEST(a_sub_buffer_of_const_data_can_be_read) {
+  const auto input = counting(1024);
+  sycl::buffer<int> whole(input.data(), input.size()), part(whole, 512, 64);
+  std::vector<int> output(64);
+  sycl::queue queue = test::queue();
+  queue.submit([&](sycl::handler &handler) {
+    handler.copy(sycl::accessor(part, handler, sycl::read_only), output.data());
+  });
+  queue.wait_and_throw();
+  CHECK_EACH(output, 64, [&](size_t i) { return input[512 + i]; });
+}
+
 TEST(usm_hints_change_no_data) {
+#if UNIFIED_RUNTIME
+  const int advice_kinds[] = {UR_USM_ADVICE_FLAG_SET_READ_MOSTLY, UR_USM_ADVICE_FLAG_SET_PREFERRED_LOCATION,
+                              UR_USM_ADVICE_FLAG_SET_ACCESSED_BY_HOST, UR_USM_ADVICE_FLAG_DEFAULT};
+#else
+  const int advice_kinds[] = {PI_MEM_ADVICE_CUDA_SET_READ_MOSTLY, PI_MEM_ADVICE_CUDA_SET_PREFERRED_LOCATION,
+                              PI_MEM_ADVICE_CUDA_SET_ACCESSED_BY_HOST, PI_MEM_ADVICE_RESET};
+#endif
   sycl::queue queue = test::queue(sycl::property::queue::in_order());
   constexpr size_t count = 1 << 16;
   const auto input = counting(count);
@@ -153,8 +172,7 @@ TEST(usm_hints_change_no_data) {
     auto values = test::allocate<int>(queue, count, kind);
     queue.copy(input.data(), values.get(), count);
     queue.prefetch(values.get() + 3, 1000).wait_and_throw();
-    for (int advice : {PI_MEM_ADVICE_CUDA_SET_READ_MOSTLY, PI_MEM_ADVICE_CUDA_SET_PREFERRED_LOCATION,
-                       PI_MEM_ADVICE_CUDA_SET_ACCESSED_BY_HOST, PI_MEM_ADVICE_RESET}) {
+    for (int advice : advice_kinds) {
       queue.mem_advise(values.get(), count * sizeof(int), advice).wait_and_throw();
     }
     CHECK(test::download(queue, values.get(), count) == input);

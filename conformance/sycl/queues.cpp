@@ -5,6 +5,9 @@
 
 #include "harness.hpp"
 
+// DPC++ 2025 deprecates discard_events, which programs still use.
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
+
 namespace {
 
 namespace info = sycl::info;
@@ -311,3 +314,30 @@ TEST(a_forked_child_exits_and_the_parent_carries_on) {
   chain.advance(queue).wait_and_throw();
   chain.check();
 }
+
+#if UNIFIED_RUNTIME
+namespace experimental = sycl::ext::oneapi::experimental;
+
+TEST(launches_with_no_event_keep_their_order) {
+  sycl::queue queue = test::queue(queue_property::in_order());
+  auto value = test::allocate<int>(queue, 1, sycl::usm::alloc::host);
+  value[0] = 0;
+  for (int digit = 1; digit <= 5; ++digit) {
+    experimental::single_task(queue, [digit, value = value.get()] { *value = *value * 10 + digit; });
+  }
+  queue.wait_and_throw();
+  CHECK_EQ(value[0], 12345);
+}
+
+TEST(profiling_tags_time_a_queue_that_has_no_profiling) {
+  sycl::queue queue = test::queue(queue_property::in_order());
+  CHECK(queue.get_device().has(sycl::aspect::ext_oneapi_queue_profiling_tag));
+  const auto now = [&] {
+    return experimental::submit_profiling_tag(queue)
+        .get_profiling_info<sycl::info::event_profiling::command_end>();
+  };
+  const uint64_t before = now();
+  usleep(20'000);
+  CHECK(now() - before >= 15'000'000);
+}
+#endif

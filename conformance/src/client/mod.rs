@@ -31,6 +31,7 @@ mod handle;
 mod memory;
 mod program;
 mod queue;
+pub mod ur;
 
 use std::ffi::CStr;
 use std::mem::ManuallyDrop;
@@ -61,6 +62,13 @@ pub struct Error {
     pub message: String,
 }
 
+impl Error {
+    /// Whether the code is this one of PI's, or UR's for the same fault.
+    pub fn is(&self, code: pi_result) -> bool {
+        self.code == code || ur::stands_for(self.code, code)
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{} returned {} {:?}", self.call, self.code, self.message)
@@ -76,9 +84,13 @@ pub struct Plugin {
 
 static PLUGIN: OnceLock<Plugin> = OnceLock::new();
 
-/// Opens the plugin that every handle of this process belongs to.
-pub fn load(path: &Path) -> anyhow::Result<&'static Plugin> {
-    let plugin = Plugin::open(path)?;
+/// Opens the plugin that every handle of this process belongs to: through PI, or through a loader of
+/// Unified Runtime. The process must have one thread.
+pub fn load(path: &Path, ur_loader: Option<&Path>) -> anyhow::Result<&'static Plugin> {
+    let plugin = match ur_loader {
+        Some(loader) => Plugin { table: ur::open(loader, path)? },
+        None => Plugin::open(path)?,
+    };
     Ok(PLUGIN.get_or_init(|| plugin))
 }
 

@@ -305,3 +305,32 @@ TEST(waiting_on_a_per_thread_queue_covers_the_work_of_other_threads) {
   queue.wait_and_throw();
   CHECK_EQ(digits.value(), 1);
 }
+
+#if UNIFIED_RUNTIME
+TEST(a_native_command_runs_between_kernels_without_waiting_for_them) {
+  for (const auto &order : {sycl::property_list(in_order()), sycl::property_list()}) {
+    sycl::queue queue = cuda_queue(order);
+    Digits digits(queue, "per-thread");
+    CUevent mark;
+    CUDA(cuEventCreate, &mark, CU_EVENT_DISABLE_TIMING);
+    const sycl::event first = digits.append_with_sycl(queue, 1, true);
+    const sycl::event native = queue.submit([&](sycl::handler &handler) {
+      handler.depends_on(first);
+      handler.ext_codeplay_enqueue_native_command([&](sycl::interop_handle handle) {
+        // The CUDA kernel knows only the default stream, so that is joined to the queue's at both ends.
+        const CUstream stream = handle.get_native_queue<cuda>();
+        CUDA(cuEventRecord, mark, stream);
+        CUDA(cuStreamWaitEvent, CU_STREAM_PER_THREAD, mark, 0);
+        digits.append_with_cuda(2);
+        CUDA(cuEventRecord, mark, CU_STREAM_PER_THREAD);
+        CUDA(cuStreamWaitEvent, stream, mark, 0);
+      });
+    });
+    sycl::event last = digits.append_with_sycl(queue, 3, false, native);
+    digits.release();
+    last.wait_and_throw();
+    CHECK_EQ(digits.value(), 123);
+    CUDA(cuEventDestroy, mark);
+  }
+}
+#endif

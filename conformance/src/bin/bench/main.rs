@@ -14,7 +14,7 @@ use syclone_conformance::client::{self, Context, Device, Program, Queue};
 use syclone_conformance::driver::Driver;
 use syclone_conformance::kernels;
 
-/// Times a PI plugin against the bare driver, checks the results, and prints a Markdown table of medians.
+/// Times a plugin against the bare driver, checks the results, and prints a Markdown table of medians.
 #[derive(Parser)]
 #[command(name = "syclone-bench", version)]
 struct Options {
@@ -23,6 +23,9 @@ struct Options {
     /// The plugin to time
     #[arg(long, value_name = "PATH")]
     plugin: PathBuf,
+    /// Reach the plugin as an adapter of Unified Runtime, through this libur_loader.so
+    #[arg(long, value_name = "PATH")]
+    ur_loader: Option<PathBuf>,
     /// The number of the device
     #[arg(long, value_name = "N", default_value = "0")]
     device: usize,
@@ -74,7 +77,10 @@ impl Bench {
 
 fn main() -> anyhow::Result<()> {
     let options = Options::parse();
-    let device = client::load(&options.plugin)?.devices()?.into_iter().nth(options.device);
+    let device = client::load(&options.plugin, options.ur_loader.as_deref())?
+        .devices()?
+        .into_iter()
+        .nth(options.device);
     let bench =
         Bench::new(device.with_context(|| format!("the plugin lists no device {}", options.device))?)?;
     table::print_header(bench.device.info(PI_DEVICE_INFO_NAME).text()?.trim());

@@ -2,6 +2,8 @@
 
 use std::panic::Location;
 
+use syclone_conformance::client;
+
 use crate::fixture::Test;
 
 pub struct Case {
@@ -54,7 +56,13 @@ pub type Outcome<T = ()> = Result<T, Stop>;
 impl<E: Into<anyhow::Error>> From<E> for Stop {
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Fail(format!("{}: {:#}", Location::caller(), error.into()))
+        let error = error.into();
+        match error.downcast_ref::<client::Error>() {
+            Some(absent) if absent.code == client::ur::ABSENT => {
+                Self::Skip(format!("Unified Runtime has no {}", absent.call))
+            }
+            _ => Self::Fail(format!("{}: {error:#}", Location::caller())),
+        }
     }
 }
 
@@ -67,7 +75,7 @@ pub fn needs(condition: bool, reason: &str) -> Outcome {
 macro_rules! assert_fails {
     ($call:expr, $($code:ident)|+) => {
         match $call {
-            Err(error) if [$($code),+].contains(&error.code) => error,
+            Err(error) if $(error.is($code))||+ => error,
             Err(error) => panic!("expected {}, but {error}", stringify!($($code)or+)),
             Ok(_) => panic!("expected {}, but {} passed", stringify!($($code)or+), stringify!($call)),
         }

@@ -106,8 +106,12 @@ impl Test {
         needs(self.is_syclone, "a promise of Syclone's, not of PI")
     }
 
+    pub fn has_user_events(&self) -> bool {
+        self.is_syclone && !ur::is_in_use()
+    }
+
     pub fn user_event(&self) -> Outcome<Event> {
-        needs(self.is_syclone, "PI does not promise user events")?;
+        needs(self.has_user_events(), "PI does not promise user events, and Unified Runtime has none")?;
         Ok(self.context().user_event()?)
     }
 

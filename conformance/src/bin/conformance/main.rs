@@ -21,7 +21,7 @@ use clap::Parser;
 use syclone_conformance::kernels;
 use syclone_jit::compiler::Target;
 
-/// Runs the conformance suite on every device that a PI plugin lists.
+/// Runs the conformance suite on every device that a plugin lists.
 #[derive(Parser)]
 #[command(name = "syclone-conformance", version)]
 struct Options {
@@ -30,6 +30,9 @@ struct Options {
     /// The plugin to check
     #[arg(long, value_name = "PATH", required_unless_present_any = ["list", "write_host_kernels"])]
     plugin: Option<PathBuf>,
+    /// Reach the plugin as an adapter of Unified Runtime, through this libur_loader.so
+    #[arg(long, value_name = "PATH")]
+    ur_loader: Option<PathBuf>,
     /// Print the names of the cases, and run nothing
     #[arg(long)]
     list: bool,

@@ -61,6 +61,8 @@ impl Subject {
         let mut command = Command::new(env::current_exe()?);
         command.arg("--plugin").arg(plugin).args(["--child-case", case.name()]);
         command.args(["--device", &self.index.to_string(), "--timeout", &options.timeout.to_string()]);
+        command
+            .args(options.ur_loader.iter().flat_map(|loader| ["--ur-loader".as_ref(), loader.as_os_str()]));
         command.arg("--child-kernels").arg(self.folder.path().join("kernels"));
         command.arg("--child-verdict").arg(file("verdict"));
         command.args(options.serial_device.then_some("--serial-device")).env_remove("SYCLONE_DEFAULT_STREAM");
@@ -91,7 +93,7 @@ pub fn run_suite(plugin: &Path, options: &Options) -> anyhow::Result<bool> {
     let create = |path: &Path| File::create(path).with_context(|| format!("cannot write {}", path.display()));
     let junit = options.junit.as_deref().map(create).transpose()?;
 
-    let devices = client::load(plugin)?.devices()?;
+    let devices = client::load(plugin, options.ur_loader.as_deref())?.devices()?;
     ensure!(!devices.is_empty(), "{} lists no device", plugin.display());
     let chosen =
         devices.iter().enumerate().filter(|(index, _)| options.device.is_none_or(|only| only == *index));
@@ -105,7 +107,8 @@ pub fn run_suite(plugin: &Path, options: &Options) -> anyhow::Result<bool> {
         println!("device {}: {}", subject.index, subject.name);
         let run = |case: &&Case| {
             let start = Instant::now();
-            let verdict = match skips.reason(case) {
+            let is_foreign = options.ur_loader.is_some() && case.name().starts_with("pi::");
+            let verdict = match skips.reason(case).or(is_foreign.then_some("checks PI itself")) {
                 Some(reason) => Verdict::Skipped(reason.into()),
                 None => subject.run(case, plugin, options)?,
             };
@@ -137,7 +140,10 @@ pub fn limit_time(limit: Duration) {
 pub fn run_case(plugin: &Path, assignment: &Assignment, options: &Options) -> anyhow::Result<()> {
     limit_time(Duration::from_secs(options.timeout.get().into()));
     let case = cases::all().find(|case| case.name() == assignment.child_case).context("no such case")?;
-    let device = client::load(plugin)?.devices()?.into_iter().nth(options.device.unwrap_or(0));
+    let device = client::load(plugin, options.ur_loader.as_deref())?
+        .devices()?
+        .into_iter()
+        .nth(options.device.unwrap_or(0));
     let binary = fs::read(&assignment.child_kernels)?;
     let test = Test::new(plugin, device.context("the device is gone")?, binary, options.serial_device)?;
     let verdict = match (case.run)(&test) {

@@ -213,7 +213,7 @@ fn check_one(
             _ => Command::Download(host(random)?),
         };
         // Now and then a user event dams the work up, so that it runs all at once.
-        let new_hold = (t.is_syclone && hold.is_none() && random.u8(..25) == 0)
+        let new_hold = (t.has_user_events() && hold.is_none() && random.u8(..25) == 0)
             .then(|| context.user_event())
             .transpose()?;
         graph.submit(random, slot, command, new_hold.as_ref())?;

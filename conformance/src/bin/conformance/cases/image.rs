@@ -15,6 +15,7 @@ cases![
     kernels_write_images,
     formats_that_cuda_kernels_cannot_read_are_refused,
     bad_images_are_refused,
+    bad_fills_are_refused,
     samplers_describe_themselves,
     samplers_reach_kernels,
     bad_samplers_are_refused,
@@ -314,6 +315,9 @@ fn formats_that_cuda_kernels_cannot_read_are_refused(t: &Test) -> Outcome {
     t.assert_usable()
 }
 
+const OUTSIDE_9_BY_5: [([usize; 3], [usize; 3]); 3] =
+    [([1, 0, 0], [9, 1, 1]), ([0, 0, 1], [1, 1, 1]), ([usize::MAX, 0, 0], [2, 1, 1])];
+
 fn bad_images_are_refused(t: &Test) -> Outcome {
     needs_images(t)?;
     let (context, queue, good) = (t.context(), t.queue()?, floats(PI_MEM_TYPE_IMAGE2D, [9, 5, 1]));
@@ -329,9 +333,8 @@ fn bad_images_are_refused(t: &Test) -> Outcome {
     assert_fails!(context.image(ImageShape { kind: 1, ..good }), PI_ERROR_INVALID_IMAGE_DESCRIPTOR);
 
     let (image, host) = (context.image(good)?, Array::pageable(&[0u8; 1024]));
-    for (origin, size) in [([1, 0, 0], [9, 1, 1]), ([0, 0, 1], [1, 1, 1]), ([usize::MAX, 0, 0], [2, 1, 1])] {
+    for (origin, size) in OUTSIDE_9_BY_5 {
         assert_fails!(queue.read_image((host.at(0), PACKED), (&image, origin), size), PI_ERROR_INVALID_VALUE);
-        assert_fails!(queue.fill_image((&image, origin), [0; 4], size), PI_ERROR_INVALID_VALUE);
     }
     let other = context.image(flat(PI_IMAGE_CHANNEL_ORDER_RGBA, PI_IMAGE_CHANNEL_TYPE_UNORM_INT8))?;
     assert_fails!(
@@ -339,6 +342,17 @@ fn bad_images_are_refused(t: &Test) -> Outcome {
         PI_ERROR_IMAGE_FORMAT_MISMATCH
     );
     assert_fails!(queue.read(&host, (&image, 0), 4), PI_ERROR_INVALID_MEM_OBJECT);
+    Ok(())
+}
+
+fn bad_fills_are_refused(t: &Test) -> Outcome {
+    needs_images(t)?;
+    let (context, queue) = (t.context(), t.queue()?);
+    let image = context.image(floats(PI_MEM_TYPE_IMAGE2D, [9, 5, 1]))?;
+    queue.fill_image((&image, ORIGIN), [0; 4], [9, 5, 1])?;
+    for (origin, size) in OUTSIDE_9_BY_5 {
+        assert_fails!(queue.fill_image((&image, origin), [0; 4], size), PI_ERROR_INVALID_VALUE);
+    }
     assert_fails!(
         queue.fill_image((&context.buffer(64)?, ORIGIN), [0; 4], [1; 3]),
         PI_ERROR_INVALID_MEM_OBJECT

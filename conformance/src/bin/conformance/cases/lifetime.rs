@@ -76,7 +76,9 @@ fn teardown_lets_work_finish(t: &Test) -> Outcome {
     queue.copy(&result, &data, 4)?;
     // Work that can never start must not hold teardown up.
     let stuck = t.queue()?;
-    stuck.after([&t.user_event()?]).launch(&kernel, 1)?;
+    if t.has_user_events() {
+        stuck.after([&t.user_event()?]).launch(&kernel, 1)?;
+    }
     tear_down()?;
     assert_eq!(result.get(0), 111_111_111);
     Ok(())

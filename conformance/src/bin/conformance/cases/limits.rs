@@ -134,11 +134,18 @@ fn unset_arguments(t: &Test) -> Outcome {
 fn wrong_arguments(t: &Test) -> Outcome {
     let (queue, out) = (t.queue()?, t.on_device(&[0u32])?);
     let kernel = t.kernel("store", &[&out, &7])?;
+    let set = |index, argument: Bytes| match ur::kernels_keep_arguments() {
+        true => kernel.set(index, &argument),
+        false => {
+            let other = t.kernel("store", &[&out, &8])?;
+            other.set(index, &argument).and_then(|()| queue.launch_without_event(&other, 1))
+        }
+    };
     for index in [2, u32::MAX] {
-        assert_fails!(kernel.set(index, &1), PI_ERROR_INVALID_ARG_INDEX);
+        assert_fails!(set(index, Bytes(&[1; 4])), PI_ERROR_INVALID_ARG_INDEX);
     }
     for size in [0, 2, 8, 100_000] {
-        assert_fails!(kernel.set(1, &Bytes(&vec![1; size])), PI_ERROR_INVALID_ARG_SIZE);
+        assert_fails!(set(1, Bytes(&vec![1; size])), PI_ERROR_INVALID_ARG_SIZE);
     }
     queue.launch(&kernel, 1)?;
     assert_eq!(queue.download(&out)?, [7], "a refused argument replaced a good one");
