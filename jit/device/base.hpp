@@ -63,7 +63,7 @@ using BytesOf = blob<sizeof(T), (alignment < alignof(T) ? alignment : alignof(T)
 template <class T, u64 alignment>
 INLINE T load(ptr address) {
   if constexpr (alignment >= alignof(T)) {
-    return *(T *)address;
+    return *(T *)ASSUME_ALIGNED(address, alignment);
   } else {
     return bit_cast<T>(*(BytesOf<T, alignment> *)address);
   }
@@ -72,7 +72,7 @@ INLINE T load(ptr address) {
 template <u64 alignment, class T>
 INLINE void store(ptr address, T value) {
   if constexpr (alignment >= alignof(T)) {
-    *(T *)address = value;
+    *(T *)ASSUME_ALIGNED(address, alignment) = value;
   } else {
     *(BytesOf<T, alignment> *)address = bit_cast<BytesOf<T, alignment>>(value);
   }

@@ -3,10 +3,12 @@
 use crate::compiler::Target;
 
 /// What every floating-point operation of a kernel allows. Compilers take these for a whole file.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Liberties {
     pub contraction: bool,
     pub reassociation: bool,
+    /// Square roots may be as rough as SYCL allows, rather than correctly rounded.
+    pub approximation: bool,
 }
 
 pub fn flags(target: &Target, liberties: Liberties) -> Vec<&'static str> {
@@ -14,6 +16,7 @@ pub fn flags(target: &Target, liberties: Liberties) -> Vec<&'static str> {
     if matches!(target, Target::Cubin { .. } | Target::Ptx { .. }) {
         // NVRTC does no type-based alias analysis, and has no flag for reassociation.
         flags.push(if liberties.contraction { "-fmad=true" } else { "-fmad=false" });
+        flags.extend(liberties.approximation.then_some("-prec-sqrt=false"));
         flags.push("-default-device");
         return flags;
     }

@@ -18,10 +18,16 @@ INLINE f32 quick_divide(f32 x, f32 y) {
   return x;
 }
 
-INLINE f32 quick_sqrt(f32 x) {
-  asm("sqrt.approx.f32 %0, %0;" : "+f"(x));
-  return x;
-}
+// One instruction each, which takes a subnormal number for zero.
+#define QUICK(name, instruction)                          \
+  INLINE f32 name(f32 x) {                                \
+    asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(x)); \
+    return x;                                             \
+  }
+
+QUICK(quick_sqrt, "sqrt")
+QUICK(quick_rsqrt, "rsqrt")
+QUICK(quick_exp2, "ex2")
 
 INLINE bool is_local(const Item &, ptr address) { return __isShared(address); }
 INLINE bool is_private(const Item &, ptr address) { return __isLocal(address); }

@@ -7,6 +7,8 @@
 #define CONSTANT static __device__ const
 #define RESTRICT __restrict__
 #define ASSUME(condition) __builtin_assume(condition)
+// Without this, neighbouring loads and stores are not merged.
+#define ASSUME_ALIGNED __builtin_assume_aligned
 #define PRAGMA(words) _Pragma(#words)
 #define UNROLL(count) PRAGMA(unroll count)
 #define C_MATH(name) ::name

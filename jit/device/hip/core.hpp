@@ -9,7 +9,10 @@ INLINE f32 quick_divide(f32 x, f32 y) {
   return x * __builtin_amdgcn_rcpf(y * scale) * scale;
 }
 
+// One instruction each, which takes a subnormal number for zero.
 INLINE f32 quick_sqrt(f32 x) { return __builtin_amdgcn_sqrtf(x); }
+INLINE f32 quick_rsqrt(f32 x) { return __builtin_amdgcn_rsqf(x); }
+INLINE f32 quick_exp2(f32 x) { return __builtin_amdgcn_exp2f(x); }
 
 using Flat = const __attribute__((address_space(0))) void *;
 INLINE bool is_local(const Item &, ptr address) { return __builtin_amdgcn_is_shared(Flat(address)); }

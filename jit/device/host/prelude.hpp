@@ -8,6 +8,7 @@
 #define CONSTANT static const
 #define RESTRICT
 #define ASSUME(condition)
+#define ASSUME_ALIGNED(address, alignment) address
 #define UNROLL(count)
 #define C_MATH(name) __builtin_##name
 #define COPY_BYTES __builtin_memcpy

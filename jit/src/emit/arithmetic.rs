@@ -174,6 +174,7 @@ impl Body<'_, '_> {
                 self.unit.restrict(Liberties {
                     contraction: fast.contraction(),
                     reassociation: fast.reassociation(),
+                    approximation: fast.approximation(),
                 });
             }
             Op::FRem | Op::FMod => self.uses(Feature::Math),

@@ -17,7 +17,7 @@ impl<'p> Body<'_, 'p> {
         Some(match instruction.op {
             Op::CopyObject | Op::CopyLogical | Op::ExpectKHR => self.copy_first_operand(instruction),
             Op::ArithmeticFenceEXT => {
-                self.unit.restrict(Liberties { contraction: false, reassociation: false });
+                self.unit.restrict(Liberties::default());
                 self.copy_first_operand(instruction)
             }
             Op::Select => self.select(instruction),

@@ -17,6 +17,8 @@ pub enum Feature {
     Convert,
     /// Collectives among only the work-items that reach them.
     Divergence,
+    /// It was built with fast math throughout.
+    FastMath,
     Fence,
     /// It can tell how its range is cut into groups.
     GroupShape,

@@ -131,10 +131,12 @@ pub fn translate(
     description.private_memory = private_memory as usize;
     description.stack_size = if suspends { stack_size as usize } else { 0 };
 
+    let mut liberties = unit.liberties.unwrap_or_default();
+    liberties.reassociation &= !unit.forbids_reassociation;
+    unit.features.extend(liberties.approximation.then_some(Feature::FastMath));
+
     let entry = entry::write(&mut unit, kernel, name, &mut description)?;
     let library = library::source(&device.target, &unit.features, &description, stack_size);
-    let mut liberties = unit.liberties.unwrap_or(Liberties { contraction: false, reassociation: false });
-    liberties.reassociation &= !unit.forbids_reassociation;
     Ok(Translation {
         source: format!("{library}\nnamespace syclone {{\n{}\n{}}}\n", unit.code, entry.code),
         flags: options::flags(&device.target, liberties),
@@ -200,5 +202,6 @@ impl Unit<'_> {
         let all = self.liberties.get_or_insert(liberties);
         all.contraction &= liberties.contraction;
         all.reassociation &= liberties.reassociation;
+        all.approximation &= liberties.approximation;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rspirv::spirv::{Decoration, FunctionParameterAttribute, LinkageType};
+use rspirv::spirv::{Decoration, FPFastMathMode, FunctionParameterAttribute, LinkageType};
 
 use super::Instruction;
 use crate::error::{Result, ensure};
@@ -36,8 +36,12 @@ pub struct FastMath(u32);
 
 impl FastMath {
     fn allows(self, bits: u32) -> bool {
-        const FAST: u32 = 0x10;
-        self.0 & FAST != 0 || self.0 & bits == bits
+        self.0 & FPFastMathMode::FAST.bits() != 0 || self.0 & bits == bits
+    }
+
+    /// SPIR-V has no bit for this. DPC++'s fast math gives it along with all of these.
+    pub fn approximation(self) -> bool {
+        self.reciprocal() && self.contraction() && self.reassociation()
     }
 
     pub fn reciprocal(self) -> bool {
