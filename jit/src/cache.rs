@@ -163,3 +163,116 @@ fn decode(bytes: &[u8]) -> Option<Kernel> {
     };
     Some(Kernel { binary: binary.to_vec(), entry: str::from_utf8(entry).ok()?.into(), description })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use tempfile::TempDir;
+
+    use super::*;
+
+    fn kernel(fill: u8) -> Kernel {
+        let description = Description {
+            parameters: PARAMETERS.to_vec(),
+            required_group_size: Some([1, 2, 3]),
+            required_sub_group_size: Some(64),
+            sub_group_size: 64,
+            observes_groups: true,
+            ids_fit_int: true,
+            local_memory: 128,
+            private_memory: 5,
+            stack_size: 4096,
+        };
+        Kernel { binary: vec![fill; 200], entry: "entry".into(), description }
+    }
+
+    /// With room for three kernels in each of its folders.
+    fn cache() -> (TempDir, Cache) {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::with_capacity(folder.path().join("made/later"), FOLDERS * 1000);
+        (folder, cache)
+    }
+
+    #[test]
+    fn damage_of_any_kind_is_a_miss_and_is_then_repaired() {
+        let (_folder, cache) = cache();
+        cache.store(0, &kernel(1));
+        let whole = fs::read(cache.path(0)).unwrap();
+        for position in 0..whole.len() {
+            let mut flipped = whole.clone();
+            flipped[position] ^= 1;
+            for damaged in [&whole[..position], &flipped] {
+                fs::write(cache.path(0), damaged).unwrap();
+                assert_eq!(cache.load(0), None);
+            }
+        }
+        cache.store(0, &kernel(1));
+        assert_eq!(cache.load(0), Some(kernel(1)));
+
+        fs::rename(cache.path(0), cache.path(16)).unwrap();
+        assert_eq!(cache.load(16), None, "an entry belongs to its key");
+    }
+
+    #[test]
+    fn entries_are_private_and_others_are_not_trusted() {
+        let (_folder, cache) = cache();
+        cache.store(0, &kernel(1));
+        let mode = |path: PathBuf| path.metadata().unwrap().mode() & 0o777;
+        assert_eq!((mode(cache.folder_of(0)), mode(cache.path(0))), (0o700, 0o600));
+        fs::set_permissions(cache.path(0), fs::Permissions::from_mode(0o666)).unwrap();
+        assert_eq!(cache.load(0), None);
+    }
+
+    #[test]
+    fn a_full_cache_drops_what_was_used_longest_ago() {
+        let (_folder, cache) = cache();
+        for (key, hours) in [(0, 5), (16, 4), (32, 3)] {
+            cache.store(key, &kernel(1));
+            File::open(cache.path(key)).unwrap().set_modified(SystemTime::now() - STALE * hours).unwrap();
+        }
+        assert!(cache.load(0).is_some());
+        cache.store(48, &kernel(1));
+        cache.store(64, &Kernel { binary: vec![0; 1000], ..kernel(1) });
+        assert_eq!(
+            [0, 16, 32, 48, 64].map(|key| cache.load(key).is_some()),
+            [true, false, true, true, false]
+        );
+    }
+
+    #[test]
+    fn a_place_that_cannot_be_written_only_misses() {
+        // Permissions would not stop root, so something else is put in the way.
+        let (folder, cache) = cache();
+        fs::write(folder.path().join("made"), "").unwrap();
+        cache.store(0, &kernel(1));
+        assert_eq!(cache.load(0), None);
+
+        fs::remove_file(folder.path().join("made")).unwrap();
+        fs::create_dir_all(cache.path(0)).unwrap();
+        cache.store(0, &kernel(1));
+        assert_eq!(cache.load(0), None);
+        assert_eq!(fs::read_dir(cache.folder_of(0)).unwrap().count(), 1, "nothing is left behind");
+    }
+
+    #[test]
+    fn readers_among_writers_see_a_whole_entry_or_none() {
+        let (_folder, cache) = cache();
+        let hits = |thread: u8| {
+            let round = |round: u8| {
+                let [stored, loaded] = [round % 5, (round + thread) % 5];
+                cache.store(16 * u128::from(stored), &kernel(stored));
+                cache.load(16 * u128::from(loaded)).inspect(|found| assert_eq!(*found, kernel(loaded)))
+            };
+            (0..200).filter_map(round).count()
+        };
+        let total: usize = std::thread::scope(|scope| {
+            [0, 1, 2, 3]
+                .map(|thread| scope.spawn(move || hits(thread)))
+                .map(|each| each.join().unwrap())
+                .iter()
+                .sum()
+        });
+        assert!(total > 0);
+    }
+}
