@@ -17,7 +17,7 @@ const HEADER_WORDS: usize = 5;
 #[derive(Parser)]
 struct Arguments {
     /// host, host64, sm_NN, compute_NN or gfxNNN
-    #[arg(value_parser = device)]
+    #[arg(long = "target", value_name = "TARGET", value_parser = device)]
     device: Device,
     /// SPIR-V modules, or programs and libraries that DPC++ built
     #[arg(required = true)]

@@ -135,19 +135,10 @@ TEST(conversions_from_double) {
 }
 
 // SYCL has no saturating conversion, and DPC++ drops the rounding mode when it converts an integer. So
-// these name SPIR-V's instructions, as DPC++'s own libraries do.
+// these call the device compiler's built-ins for SPIR-V's instructions, which the host only has to link.
 #ifndef __SYCL_DEVICE_ONLY__
 #define DECLARE(To, name, From) \
-  static To name(From) { std::abort(); }
-#elif UNIFIED_RUNTIME
-// These compilers have them built in.
-#define DECLARE(To, name, From) \
-  static To name(From x) { return __spirv_##name(x); }
-#else
-#define DECLARE(To, name, From)                 \
-  extern SYCL_EXTERNAL To __spirv_##name(From); \
-  static To name(From x) { return __spirv_##name(x); }
-#endif
+  To __spirv_##name(From) { std::abort(); }
 DECLARE(float, ConvertSToF_Rfloat_rtz, int32_t)
 DECLARE(float, ConvertUToF_Rfloat_rtp, uint64_t)
 DECLARE(float, ConvertSToF_Rfloat_rtn, int64_t)
@@ -163,6 +154,7 @@ DECLARE(int8_t, SConvert_Rchar_sat, int32_t)
 DECLARE(uint16_t, UConvert_Rushort_sat, uint32_t)
 DECLARE(uint8_t, SatConvertSToU_Ruchar, int32_t)
 DECLARE(int16_t, SatConvertUToS_Rshort, uint32_t)
+#endif
 
 TEST(conversions_from_integers) {
   REQUIRE_ASPECT(fp16);
@@ -170,11 +162,11 @@ TEST(conversions_from_integers) {
   test::compare(test::operands<uint64_t>(), [](auto &out, test::Operands<uint64_t> in) {
     auto from = [&](auto x) { IS((convert<half, Mode::rte>(x)), x), IS(float(x), x), IS(double(x), x); };
     from(int16_t(in.x)), from(int32_t(in.x)), from(uint32_t(in.x)), from(int64_t(in.x)), from(in.x);
-    IS(ConvertSToF_Rfloat_rtz(in.x), converted<float>(int32_t(in.x), Mode::rtz));
-    IS(ConvertUToF_Rfloat_rtp(in.x), converted<float>(in.x, Mode::rtp));
-    IS(ConvertSToF_Rfloat_rtn(in.x), converted<float>(int64_t(in.x), Mode::rtn));
-    IS(ConvertUToF_Rdouble_rtz(in.x), converted<double>(in.x, Mode::rtz));
-    IS(ConvertSToF_Rdouble_rtp(in.x), converted<double>(int64_t(in.x), Mode::rtp));
+    IS(__spirv_ConvertSToF_Rfloat_rtz(int32_t(in.x)), converted<float>(int32_t(in.x), Mode::rtz));
+    IS(__spirv_ConvertUToF_Rfloat_rtp(in.x), converted<float>(in.x, Mode::rtp));
+    IS(__spirv_ConvertSToF_Rfloat_rtn(int64_t(in.x)), converted<float>(int64_t(in.x), Mode::rtn));
+    IS(__spirv_ConvertUToF_Rdouble_rtz(in.x), converted<double>(in.x, Mode::rtz));
+    IS(__spirv_ConvertSToF_Rdouble_rtp(int64_t(in.x)), converted<double>(int64_t(in.x), Mode::rtp));
   });
 }
 
@@ -183,16 +175,16 @@ TEST(saturating_conversions_stop_at_the_ends) {
     const float x = sycl::ldexp(in.x, 9 * sycl::abs(in.n));
     const int32_t i = int32_t(test::bits_of(in.y)) >> 4 * sycl::abs(in.n);
     auto rounded = [&](Mode mode) { return x != x ? 0 : test::round_to_integer(x, mode); };
-    IS(ConvertFToS_Rchar_sat_rte(x), saturated<int8_t>(rounded(Mode::rte)));
-    IS(ConvertFToU_Rushort_sat_rtp(x), saturated<uint16_t>(rounded(Mode::rtp)));
-    IS(ConvertFToS_Rint_sat(x), saturated<int32_t>(rounded(Mode::rtz)));
-    IS(ConvertFToU_Ruint_sat_rtn(x), saturated<uint32_t>(rounded(Mode::rtn)));
-    IS(ConvertFToS_Rlong_sat(x), saturated<int64_t>(rounded(Mode::rtz)));
-    IS(ConvertFToU_Rulong_sat(x), saturated<uint64_t>(rounded(Mode::rtz)));
-    IS(SConvert_Rchar_sat(i), saturated<int8_t>(i));
-    IS(UConvert_Rushort_sat(i), saturated<uint16_t>(uint32_t(i)));
-    IS(SatConvertSToU_Ruchar(i), saturated<uint8_t>(i));
-    IS(SatConvertUToS_Rshort(i), saturated<int16_t>(uint32_t(i)));
+    IS(__spirv_ConvertFToS_Rchar_sat_rte(x), saturated<int8_t>(rounded(Mode::rte)));
+    IS(__spirv_ConvertFToU_Rushort_sat_rtp(x), saturated<uint16_t>(rounded(Mode::rtp)));
+    IS(__spirv_ConvertFToS_Rint_sat(x), saturated<int32_t>(rounded(Mode::rtz)));
+    IS(__spirv_ConvertFToU_Ruint_sat_rtn(x), saturated<uint32_t>(rounded(Mode::rtn)));
+    IS(__spirv_ConvertFToS_Rlong_sat(x), saturated<int64_t>(rounded(Mode::rtz)));
+    IS(__spirv_ConvertFToU_Rulong_sat(x), saturated<uint64_t>(rounded(Mode::rtz)));
+    IS(__spirv_SConvert_Rchar_sat(i), saturated<int8_t>(i));
+    IS(__spirv_UConvert_Rushort_sat(uint32_t(i)), saturated<uint16_t>(uint32_t(i)));
+    IS(__spirv_SatConvertSToU_Ruchar(i), saturated<uint8_t>(i));
+    IS(__spirv_SatConvertUToS_Rshort(uint32_t(i)), saturated<int16_t>(uint32_t(i)));
   });
 }
 
