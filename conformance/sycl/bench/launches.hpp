@@ -72,13 +72,13 @@ inline void bursts() {
   burst_row(
       "launch and wait", {in_order},
       [&](sycl::queue &queue, Count<> kernel, size_t) { queue.parallel_for(one, kernel).wait(); }, 300);
-  burst_row(
-      "3 launches and a wait", {in_order},
-      [&](sycl::queue &queue, Count<> kernel, size_t index) {
-        queue.parallel_for(one, kernel);
-        if (index % 3 == 2) queue.wait();
-      },
-      900);
+  for (const size_t group : {3, 7}) {
+    auto launch = [&](sycl::queue &queue, Count<> kernel, size_t index) {
+      queue.parallel_for(one, kernel);
+      if (index % group == group - 1) queue.wait();
+    };
+    burst_row("a wait after every " + std::to_string(group) + " launches", {in_order}, launch, 840);
+  }
   burst_row(
       "make a queue, launch, wait, drop it", {},
       [&](sycl::queue &queue, Count<> kernel, size_t) {

@@ -1,23 +1,23 @@
 //! Reuse of shared objects without a call on release.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::error::Result;
 
-/// Objects past this many live and die on their own.
+/// How many free objects are kept.
 const CAPACITY: usize = 8192;
 
-/// How many objects that are still in use a search passes over.
-const PATIENCE: usize = 4;
-
-/// Holds a reference to each object that it made. One that nobody else holds is free, and as objects
-/// are mostly released in order, the oldest is the first to be so.
-pub struct Pool<T>(VecDeque<Arc<T>>);
+/// Holds a reference to each object that it made. One that nobody else holds is free again.
+pub struct Pool<T> {
+    free: Vec<Arc<T>>,
+    lent: Vec<Arc<T>>,
+    /// How many must be lent before the next search, which keeps its cost for each object constant.
+    search_at: usize,
+}
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
-        Self(VecDeque::new())
+        Self { free: Vec::new(), lent: Vec::new(), search_at: 0 }
     }
 }
 
@@ -25,18 +25,13 @@ impl<T> Pool<T> {
     /// An object that only the pool holds.
     #[inline]
     pub fn acquire(&mut self, create: impl FnOnce() -> Result<T>) -> Result<&mut Arc<T>> {
-        let found = (0..PATIENCE.min(self.0.len())).any(|_| {
-            self.0.rotate_left(1);
-            self.0.back().is_some_and(|oldest| Arc::strong_count(oldest) == 1)
-        });
-        if !found {
-            let created = Arc::new(create()?);
-            if self.0.len() == CAPACITY {
-                self.0.pop_back();
-            }
-            self.0.push_back(created);
+        if self.free.is_empty() && self.lent.len() >= self.search_at {
+            self.free.extend(self.lent.extract_if(.., |object| Arc::strong_count(object) == 1));
+            self.free.truncate(CAPACITY);
+            self.search_at = self.lent.len() + self.lent.len() / 4;
         }
-        Ok(self.0.back_mut().expect("an object was found or made"))
+        self.lent.push(self.free.pop().map_or_else(|| create().map(Arc::new), Ok)?);
+        Ok(self.lent.last_mut().expect("an object was just added"))
     }
 }
 
@@ -45,32 +40,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_sliding_window_stops_growing_despite_an_object_held_for_ever() {
-        let mut pool = Pool::default();
-        let mut made = 0;
-        let mut acquire = || {
+    fn few_more_are_made_than_are_held_in_whatever_order_they_are_released() {
+        let (mut pool, mut made) = (Pool::default(), 0);
+        let mut held = vec![Arc::new(0); 1000];
+        for turn in 0..100_000 {
             let create = || {
                 made += 1;
-                Ok(())
+                Ok(made)
             };
-            Arc::clone(pool.acquire(create).unwrap())
-        };
-        let _kept = acquire();
-        let mut window = VecDeque::new();
-        for _ in 0..10_000 {
-            window.push_back(acquire());
-            assert_eq!(Arc::strong_count(window.back().unwrap()), 2);
-            if window.len() > 20 {
-                window.pop_front();
-            }
+            let object = Arc::clone(pool.acquire(create).unwrap());
+            assert_eq!(Arc::strong_count(&object), 2);
+            held[turn * turn / 7 % 1000] = object;
         }
-        assert!(made < 100, "made {made}");
+        assert!(made <= 1251, "made {made}");
     }
 
     #[test]
-    fn the_pool_is_bounded() {
+    fn free_objects_are_bounded() {
         let mut pool = Pool::default();
-        let held: Vec<_> = (0..2 * CAPACITY).map(|_| Arc::clone(pool.acquire(|| Ok(())).unwrap())).collect();
-        assert_eq!(held.iter().filter(|object| Arc::strong_count(object) == 2).count(), CAPACITY);
+        let mut acquire = || Arc::clone(pool.acquire(|| Ok(())).unwrap());
+        let held: Vec<_> = (0..3 * CAPACITY).map(|_| acquire()).collect();
+        let watched: Vec<_> = held.into_iter().map(|object| Arc::downgrade(&object)).collect();
+        (0..CAPACITY).for_each(|_| drop(acquire()));
+        assert!(watched.iter().filter(|object| object.strong_count() > 0).count() <= CAPACITY);
     }
 }

@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use parking_lot::Mutex;
 
 use super::kernel::GroupChoices;
-use super::stream::Burst;
 use crate::error::ErrorKind;
 use crate::process;
 
@@ -18,7 +17,8 @@ pub struct ThreadState {
     /// Where a launch packs its arguments.
     pub(super) arguments: Cell<Vec<u8>>,
     pub(super) group_choices: RefCell<GroupChoices>,
-    pub(super) burst: Cell<Burst>,
+    /// Launches in the present burst, since the last wait.
+    pub(super) burst_length: Cell<u32>,
     pub last_error: RefCell<Option<(ErrorKind, CString)>>,
 }
 

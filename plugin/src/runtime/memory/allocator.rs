@@ -142,9 +142,13 @@ impl Allocator {
     }
 
     /// `None` if no work is unfinished.
+    #[inline]
     fn fence(&self) -> Option<Fence> {
         // In this order, a command that moves from the scheduler to a stream is seen in one or both.
         let held = self.scheduler.horizon();
+        if held.is_none() && self.streams.is_idle() {
+            return None;
+        }
         let issued = self.streams.unfinished();
         (held.is_some() || !issued.is_complete()).then_some(Fence { issued, held })
     }
@@ -167,7 +171,9 @@ impl Allocator {
                 return self.reap(&mut state, true);
             }
         };
-        self.reap(&mut state, false);
+        if !state.retired.is_empty() {
+            self.reap(&mut state, false);
+        }
         self.keep_within_limit(&mut state, pool);
     }
 

@@ -3,11 +3,14 @@
 //! start, and goes through pinned memory, on several cores if it is large.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{LazyLock, OnceLock};
+
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::submit::Command;
 use super::{Queue, State};
 use crate::backend::{self, CORES, Copy, MemoryKind, Parts, Priority, Step, StreamKind};
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::process;
 use crate::runtime::Context;
 use crate::runtime::event::Outcome;
@@ -20,11 +23,17 @@ const SMALL_SIZE: usize = 256 << 10;
 /// Large enough to hide a driver call, and small enough to stay in a core's cache.
 const PART_SIZE: usize = 1 << 20;
 
-/// What a thread must get to repay its start.
-const BYTES_PER_THREAD: usize = 2 << 20;
+/// What a thread must get to repay waking it.
+const BYTES_PER_THREAD: usize = 512 << 10;
 
 /// Enough to fill the bus.
 const MAX_THREADS: usize = 8;
+
+/// `None` if they cannot start. The caller then does all the parts.
+static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let builder = ThreadPoolBuilder::new().thread_name(|_| "syclone-copy".into());
+    builder.num_threads(MAX_THREADS.min(*CORES) - 1).build().ok()
+});
 
 #[derive(Clone, Copy)]
 pub struct Transfer {
@@ -119,7 +128,7 @@ impl Transfer {
 
     fn run_in_parts(&self, context: &Context, device: usize) -> Result {
         let size = self.copy.size();
-        let part_size = (size / 4).next_power_of_two().clamp(SMALL_SIZE / 2, PART_SIZE);
+        let part_size = (size / 32).next_power_of_two().clamp(SMALL_SIZE / 2, PART_SIZE);
         let parts = SharedParts { parts: self.copy.split(part_size), next: 0.into() };
         let work = || match self.direction {
             Direction::WithinHost => {
@@ -128,17 +137,15 @@ impl Transfer {
             }
             _ => self.pipeline(context, device, &parts, part_size),
         };
-        std::thread::scope(|scope| {
-            // If a thread cannot start, the others take its parts.
-            let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> =
-                (1..(size / BYTES_PER_THREAD).min(*CORES).min(MAX_THREADS)).filter_map(start).collect();
-            let own = work();
-            let join = |helper: std::thread::ScopedJoinHandle<Result>| {
-                helper.join().unwrap_or_else(|_| Err(error!(Internal, "a copying thread panicked")))
-            };
-            helpers.into_iter().map(join).fold(own, Result::and)
-        })
+        let threads = (size / BYTES_PER_THREAD).min(*CORES).min(MAX_THREADS);
+        let Some(helpers) = (threads > 1).then(|| HELPERS.as_ref()).flatten() else { return work() };
+        let failure = OnceLock::new();
+        let work = || work().unwrap_or_else(|cause| drop(failure.set(cause)));
+        helpers.in_place_scope(|scope| {
+            (1..threads).for_each(|_| scope.spawn(|_| work()));
+            work();
+        });
+        failure.into_inner().map_or(Ok(()), Err)
     }
 
     /// Copies parts through two pinned buffers, so that the CPU works on one while the bus does the other.

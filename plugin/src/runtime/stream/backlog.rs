@@ -31,8 +31,6 @@ pub struct Backlog {
     launches: VecDeque<Deferred>,
     spare_arguments: Vec<Vec<u8>>,
     timed_markers: Pool<Marker>,
-    /// When the last launch was deferred.
-    pub latest: u64,
     /// Whether the pump knows of the stream.
     pub is_listed: bool,
 }
@@ -46,6 +44,15 @@ pub struct Deferred {
     /// Something waits for it that has no event.
     is_pinned: bool,
     timed: Option<[Arc<Marker>; 2]>,
+}
+
+/// What the pump met in a backlog.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Found {
+    Nothing,
+    Launches,
+    /// Launches that the device has no room for.
+    DeepStream,
 }
 
 impl Deferred {
@@ -109,7 +116,6 @@ impl Stream {
             is_pinned: false,
             timed: timed.clone(),
         });
-        backlog.latest = time;
         let (is_full, is_new) = (backlog.launches.len() >= CAPACITY + KEPT, !backlog.is_listed);
         backlog.is_listed = true;
         drop(backlog);
@@ -134,23 +140,25 @@ impl Stream {
     }
 
     /// Does the pump's work without waiting for a lock or for the device. With no time for
-    /// `overdue_before`, the burst is over. It says whether the device is what holds the backlog up.
-    pub(super) fn pump(&self, overdue_before: Option<u64>) -> bool {
+    /// `overdue_before`, the burst is over.
+    pub(super) fn pump(&self, overdue_before: Option<u64>) -> Found {
         let due =
             |backlog: &Backlog| overdue_before.map_or(backlog.launches.len(), |time| backlog.ripe(time));
-        if due(&self.backlog.lock()) == 0 {
-            return false;
+        match self.backlog.lock() {
+            backlog if backlog.is_empty() => return Found::Nothing,
+            backlog if due(&backlog) == 0 => return Found::Launches,
+            _ => {}
         }
-        let Some(mut state) = self.state.try_lock() else { return true };
+        let Some(mut state) = self.state.try_lock() else { return Found::DeepStream };
         if self.is_deep(&mut state).unwrap_or(false) {
-            return true;
+            return Found::DeepStream;
         }
         let mut backlog = self.backlog.lock();
         let count = due(&backlog);
         backlog.take(count, &mut state.batch);
         drop(backlog);
         self.issue_batch(&mut state);
-        false
+        Found::Launches
     }
 
     pub(super) fn issue_up_to(&self, state: &mut State, number: u64) {

@@ -3,6 +3,7 @@
 
 mod backlog;
 mod clock;
+mod list;
 mod point;
 mod pump;
 mod replay;
@@ -14,12 +15,14 @@ use std::sync::{Arc, OnceLock};
 
 pub use clock::{Anchor, Clock};
 use crossbeam_utils::CachePadded;
+pub use list::StreamList;
 use parking_lot::Mutex;
 pub use point::{Dependencies, Marker, Point};
-pub use pump::{Burst, Pump};
-pub use supply::{LaneSet, Lease, StreamList, Streams};
+pub use pump::Pump;
+pub use supply::{LaneSet, Lease, Streams};
 
 use self::backlog::{Backlog, Deferred};
+use self::list::Activity;
 use self::replay::Replayer;
 use super::pool::Pool;
 use super::session::{Owned, Session};
@@ -43,6 +46,7 @@ pub struct Stream {
     /// `None` for a stream that the program made.
     kind: Option<StreamKind>,
     handle: StreamHandle,
+    activity: Arc<Activity>,
     session: Arc<Session>,
     _owned: Option<Owned>,
 }
@@ -80,6 +84,7 @@ pub struct Submitted {
 impl Stream {
     fn new(
         session: &Arc<Session>,
+        list: &StreamList,
         handle: StreamHandle,
         kind: Option<StreamKind>,
         owned: Option<Owned>,
@@ -93,6 +98,7 @@ impl Stream {
             exposures: 0.into(),
             kind,
             handle,
+            activity: Arc::clone(&list.activity),
             session: Arc::clone(session),
             _owned: owned,
         }
@@ -148,7 +154,8 @@ impl Stream {
 
     /// Notes that native code may submit here, until the result is dropped.
     pub fn expose(self: &Arc<Self>) -> Exposure {
-        self.exposures.fetch_add(1, Ordering::Relaxed);
+        self.exposures.fetch_add(1, Ordering::SeqCst);
+        self.activity.note();
         self.issue_up_to(&mut self.state.lock(), u64::MAX);
         Exposure(Arc::clone(self))
     }
@@ -156,7 +163,8 @@ impl Stream {
     /// The number of a new command. The backlog's lock keeps numbers in the order of the commands.
     fn count_command(&self, _locked: &Backlog) -> u64 {
         let number = self.submitted.load(Ordering::Relaxed) + 1;
-        self.submitted.store(number, Ordering::Release);
+        self.submitted.store(number, Ordering::SeqCst);
+        self.activity.note();
         number
     }
 
@@ -174,7 +182,7 @@ impl Stream {
 
     /// Whether all work is known to be done. It does not ask the driver.
     fn is_idle(&self) -> bool {
-        self.has_completed(self.submitted.load(Ordering::Acquire))
+        self.has_completed(self.submitted.load(Ordering::SeqCst))
     }
 
     fn poll_idle(self: &Arc<Self>) -> bool {

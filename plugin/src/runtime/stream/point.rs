@@ -90,7 +90,7 @@ impl Point {
     }
 
     pub fn wait(&self) -> Result {
-        thread::with(|thread| thread.burst.take());
+        thread::with(|thread| thread.burst_length.set(0));
         if let Some((number, marker)) = self.stream.mark_for(self.number)? {
             marker.wait()?;
             self.stream.complete(number);

@@ -2,21 +2,25 @@
 //! of its own. That thread spins while a burst lasts, and sleeps for good soon after.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use crossbeam_utils::CachePadded;
 use parking_lot::{Condvar, Mutex};
 
+use super::backlog::Found;
 use super::{Mark, Stream, Submitted};
 use crate::backend::{CORES, Launch};
 use crate::error::Result;
 use crate::process::now;
 use crate::runtime::thread;
 
-/// A thread's launches are a burst while they come closer than this, with no wait between them.
+/// A context's launches are a burst while they come closer than this. Those of all threads count, since
+/// a SYCL runtime makes threads that launch one kernel take turns.
 const BURST_GAP_NS: u64 = if cfg!(debug_assertions) { 200_000 } else { 16_000 };
 
-/// How many launches of a burst go straight to the driver, to give the device work meanwhile.
+/// How many of a thread's launches in a burst, or after a wait, go straight to the driver, to give the device work meanwhile.
 const LEADERS: u32 = 2;
 
 /// The longest that a launch stays in a backlog while the device could take it.
@@ -26,20 +30,15 @@ const PATIENCE_NS: u64 = 8 * BURST_GAP_NS;
 const LINGER_NS: u64 = 32 * BURST_GAP_NS;
 
 /// Each look at a backlog takes its cache line from the submitter.
-const LOOK_INTERVAL_NS: u64 = 3000;
+const LOOK_INTERVAL_NS: u64 = 6000;
 
 /// Less than the device needs for the work that a deep stream has.
 const NAP: Duration = Duration::from_micros(100);
 
-/// One thread's recent launches.
-#[derive(Clone, Copy, Default)]
-pub struct Burst {
-    latest: u64,
-    length: u32,
-}
-
 #[derive(Default)]
 pub struct Pump {
+    /// When the last launch was offered.
+    latest: CachePadded<AtomicU64>,
     state: Mutex<State>,
     wake: Condvar,
 }
@@ -61,11 +60,11 @@ impl Pump {
         mark: Mark,
     ) -> Result<Option<Submitted>> {
         let time = now();
+        let is_burst = time < self.latest.load(Relaxed) + BURST_GAP_NS;
+        self.latest.store(time, Relaxed);
         let length = thread::with(|thread| {
-            let Burst { latest, length } = thread.burst.get();
-            let length = if time - latest < BURST_GAP_NS { length.saturating_add(1) } else { 1 };
-            thread.burst.set(Burst { latest: time, length });
-            length
+            thread.burst_length.set(if is_burst { thread.burst_length.get().saturating_add(1) } else { 1 });
+            thread.burst_length.get()
         });
         if length <= LEADERS || *CORES == 1 {
             return Ok(None);
@@ -105,13 +104,14 @@ impl Pump {
     }
 
     fn work(&self) {
-        let mut streams = Vec::new();
-        while let Some(latest) = self.gather(&mut streams) {
+        let (mut streams, mut idle_since) = (Vec::new(), None);
+        while self.gather(&mut streams, idle_since.take_if(|since| now() > *since + LINGER_NS).is_some()) {
             let time = now();
-            let is_bursting = time.saturating_sub(latest) < BURST_GAP_NS;
-            let overdue_before = is_bursting.then(|| time - PATIENCE_NS);
-            let held_up = streams.iter().filter(|stream| stream.pump(overdue_before)).count();
-            if held_up > 0 && time.saturating_sub(latest) > PATIENCE_NS {
+            let quiet_for = time.saturating_sub(self.latest.load(Relaxed));
+            let overdue_before = (quiet_for < BURST_GAP_NS).then(|| time - PATIENCE_NS);
+            let found = streams.iter().map(|stream| stream.pump(overdue_before)).max();
+            idle_since = (found == Some(Found::Nothing)).then(|| idle_since.unwrap_or(time));
+            if found == Some(Found::DeepStream) && quiet_for > PATIENCE_NS {
                 std::thread::sleep(NAP);
             }
             while now() - time < LOOK_INTERVAL_NS {
@@ -120,18 +120,19 @@ impl Pump {
         }
     }
 
-    /// Waits for streams that are in a burst, and gives the time of their last launch, unless stopped.
-    fn gather(&self, streams: &mut Vec<Arc<Stream>>) -> Option<u64> {
+    /// Waits for streams to serve, and says whether to go on.
+    fn gather(&self, streams: &mut Vec<Arc<Stream>>, forgets_empty: bool) -> bool {
         let mut state = self.state.lock();
+        if forgets_empty {
+            state.streams.retain(|stream| {
+                let mut backlog = stream.backlog.lock();
+                backlog.is_listed = !backlog.is_empty();
+                backlog.is_listed
+            });
+            streams.clear();
+        }
         self.wake.wait_while(&mut state, |state| state.streams.is_empty() && !state.is_stopped);
-        let (time, mut latest) = (now(), 0);
-        state.streams.retain(|stream| {
-            let mut backlog = stream.backlog.lock();
-            latest = latest.max(backlog.latest);
-            backlog.is_listed = !backlog.is_empty() || time < backlog.latest + LINGER_NS;
-            backlog.is_listed
-        });
-        streams.clone_from(&state.streams);
-        (!state.is_stopped).then_some(latest)
+        streams.extend_from_slice(&state.streams[streams.len()..]);
+        !state.is_stopped
     }
 }

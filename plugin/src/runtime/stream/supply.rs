@@ -6,9 +6,9 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use crossbeam_utils::CachePadded;
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 
-use super::{Dependencies, Stream};
+use super::{Dependencies, Stream, StreamList};
 use crate::backend::{Priority, Resource, StreamHandle, StreamKind};
 use crate::error::Result;
 use crate::process;
@@ -29,26 +29,6 @@ const EXTRA_LANES: usize = 64;
 
 /// Submissions closer than this are a burst, in which polling would cost more than it finds.
 const BURST_GAP: Duration = Duration::from_micros(50);
-
-/// Every stream of a context.
-#[derive(Default)]
-pub struct StreamList(RwLock<Vec<Arc<Stream>>>);
-
-impl StreamList {
-    /// All the work that is not known to be done.
-    pub fn unfinished(&self) -> Dependencies {
-        let mut work = Dependencies::default();
-        for stream in self.0.read().iter() {
-            if stream.exposures.load(Relaxed) > 0 && !stream.is_per_thread() {
-                stream.checkpoint().ok();
-            }
-            if !stream.is_idle() {
-                work.add(&stream.last_point());
-            }
-        }
-        work
-    }
-}
 
 /// The streams of one device in one context.
 pub struct Streams {
@@ -151,7 +131,7 @@ impl Streams {
     /// Waits for the stream, since the program may destroy it next.
     pub fn disown(&self, stream: &Arc<Stream>) {
         stream.last_point().wait().ok();
-        self.list.0.write().retain(|listed| !Arc::ptr_eq(listed, stream));
+        self.list.remove(stream);
     }
 
     /// The calling thread's default stream.
@@ -226,8 +206,8 @@ impl Streams {
 
     fn add(&self, handle: StreamHandle, kind: Option<StreamKind>, owned: bool) -> Arc<Stream> {
         let owned = owned.then(|| self.session.own(Resource::Stream(handle)));
-        let stream = Arc::new(Stream::new(&self.session, handle, kind, owned));
-        self.list.0.write().push(Arc::clone(&stream));
+        let stream = Arc::new(Stream::new(&self.session, &self.list, handle, kind, owned));
+        self.list.add(&stream);
         stream
     }
 }
