@@ -3,14 +3,12 @@
 // Every kernel's last argument, which `launch.rs` fills in.
 struct Launch {
   u64 size[3];
-  u64 offset[3];
   u64 groups[3];
-  // For dividing by the first two of `groups`.
-  u64 reciprocals[2];
+  // Where this grid starts, if the range takes several. The ids include the range's offset.
+  u64 first_group[3];
+  u64 first_id[3];
   ptr globals;
-  u32 local_memory_size;
-  // Whether the grid has another shape than `groups`, and only numbers them.
-  u32 folded;
+  u64 local_memory_size;
 };
 
 // Signed ids tell the host's compiler that neighbours' addresses are adjacent.
@@ -59,9 +57,18 @@ INLINE u32 known_group_size(u32 dimension, u32 launched) {
 
 INLINE Index global_size(const Item &item, u32 dimension) { return item.launch->size[dimension]; }
 
+// How many work-items earlier grids have taken.
+INLINE Index items_before(const Item &item, u32 dimension) {
+  return Index(item.launch->first_group[dimension]) * item.group_size[dimension];
+}
+
+INLINE Index global_offset(const Item &item, u32 dimension) {
+  return Index(item.launch->first_id[dimension]) - items_before(item, dimension);
+}
+
 INLINE u64 global_linear_id(const Item &item) {
   u64 id = 0;
-  for (i32 d = 2; d >= 0; --d) id = id * item.launch->size[d] + (item.global_id[d] - item.launch->offset[d]);
+  for (i32 d = 2; d >= 0; --d) id = id * item.launch->size[d] + (item.global_id[d] - global_offset(item, d));
   return id;
 }
 

@@ -40,8 +40,8 @@ pub struct Description {
     pub required_group_size: Option<[u32; 3]>,
     pub required_sub_group_size: Option<u32>,
     pub sub_group_size: u32,
-    /// If not, the kernel cannot tell how its range is cut into groups, so the range may be padded.
-    pub observes_groups: bool,
+    /// Along how many dimensions, from x on, the range may be padded. 0 if the kernel could tell.
+    pub padded_dimensions: u32,
     /// The kernel was built on the promise that every global id fits an `int`.
     pub ids_fit_int: bool,
     /// Bytes of local memory that the kernel takes besides its arguments.

@@ -1,10 +1,13 @@
-//! From a SYCL range to a grid. `device/*/entry.hpp` undo the padding and folding that is done here.
+//! From a SYCL range to grids.
+//!
+//! A range that no good group size divides is padded, and one that is past the driver's limits is cut into
+//! parts. `device/*/entry.hpp` undo both, at almost no cost to a launch that needs neither.
 
 use crate::kernel::{Description, to_bytes};
 use crate::limits;
 
 /// The size of `Launch` in `device/item.hpp`.
-pub const HIDDEN_SIZE: usize = 104;
+pub const HIDDEN_SIZE: usize = 112;
 
 /// Stacks start at a cache line.
 const STACK_ALIGNMENT: usize = 64;
@@ -36,6 +39,21 @@ pub struct Memory {
     pub local_arguments: u32,
 }
 
+/// The launches that run a range: nearly always one.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    range: NdRange,
+    block: [u64; 3],
+    groups: [u64; 3],
+    /// The most groups that one launch takes, and how many launches that makes, along each dimension.
+    room: [u64; 3],
+    parts: [u64; 3],
+    globals: u64,
+    /// Where local variables and arguments end, and the stacks after them.
+    local_end: usize,
+    stacks_end: usize,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Launch {
     pub grid: [u32; 3],
@@ -50,6 +68,8 @@ pub struct Launch {
 pub enum LaunchError {
     #[error("the range {size:?} at offset {offset:?} is empty, or past this kernel's limit of {limit}")]
     Range { size: [u64; 3], offset: [u64; 3], limit: u64 },
+    #[error("{groups:?} work-groups take more than {} grids of {room:?}", limits::LAUNCH_PARTS)]
+    Groups { groups: [u64; 3], room: [u64; 3] },
     #[error("the work-group size {group_size:?} is past the device's limit of {limit:?}")]
     GroupExtent { group_size: [u64; 3], limit: [u32; 3] },
     #[error("a work-group of {items} work-items is past this kernel's limit of {limit} on this device")]
@@ -61,34 +81,28 @@ pub enum LaunchError {
 }
 
 impl Description {
-    /// Plans a launch of `range`. It allocates nothing.
-    pub fn launch(&self, range: &NdRange, limits: &Limits, memory: &Memory) -> Result<Launch, LaunchError> {
+    /// Plans how to run `range`. It allocates nothing.
+    pub fn plan(&self, range: &NdRange, limits: &Limits, memory: &Memory) -> Result<Plan, LaunchError> {
         let NdRange { offset, size, .. } = *range;
-        let past = |limit| LaunchError::Range { size, offset, limit };
-        let last_id = if self.ids_fit_int { i32::MAX as u64 } else { i64::MAX as u64 };
-        if (0..3).any(|d| size[d] == 0 || size[d].saturating_add(offset[d]) > last_id) {
-            return Err(past(last_id));
+        let limit = if self.ids_fit_int { i32::MAX as u64 } else { i64::MAX as u64 };
+        if (0..3).any(|d| size[d] == 0 || size[d].saturating_add(offset[d]) > limit) {
+            return Err(LaunchError::Range { size, offset, limit });
         }
 
         let block = self.block(range, limits)?;
         let groups = [0, 1, 2].map(|d| size[d].div_ceil(block[d]));
         let room = [0, 1, 2].map(|d| u64::from(limits.group_count[d]).min(limits.items[d] / block[d]));
-        let folded = (0..3).any(|d| groups[d] > room[d]);
-        let (total, capacity) = (product(groups), product(room).min(i64::MAX as u64));
-        if total > capacity {
-            return Err(past(capacity.saturating_mul(product(block))));
+        let parts = [0, 1, 2].map(|d| groups[d].div_ceil(room[d]));
+        if product(parts) > limits::LAUNCH_PARTS {
+            return Err(LaunchError::Groups { groups, room });
         }
-        let grid = if folded { fold(total, room) } else { groups };
 
         let local_end = self.local_memory + memory.local_arguments as usize;
-        let local_memory = match self.stack_size {
+        let stacks_end = match self.stack_size {
             0 => local_end,
             stack => local_end.next_multiple_of(STACK_ALIGNMENT) + stack * product(block) as usize,
         };
-        let reciprocals = [groups[0], groups[1]].map(|count| u64::MAX / count);
-        let rest = [memory.globals, local_end as u64 | u64::from(folded) << 32];
-        let hidden = to_bytes([size, offset, groups].into_iter().flatten().chain(reciprocals).chain(rest));
-        Ok(Launch { grid: grid.map(|n| n as u32), block: block.map(|n| n as u32), local_memory, hidden })
+        Ok(Plan { range: *range, block, groups, room, parts, globals: memory.globals, local_end, stacks_end })
     }
 
     fn block(&self, range: &NdRange, limits: &Limits) -> Result<[u64; 3], LaunchError> {
@@ -121,7 +135,7 @@ impl Description {
             let most = left.min(extent[d].into()).max(1);
             let chosen = if size[d] <= most {
                 size[d]
-            } else if self.observes_groups {
+            } else if d >= self.padded_dimensions as usize {
                 (1..=most).rev().find(|&divisor| size[d].is_multiple_of(divisor)).unwrap_or(1)
             } else {
                 // Groups of nearly equal share waste less than full ones and a nearly empty last.
@@ -134,14 +148,28 @@ impl Description {
     }
 }
 
-fn product(extents: [u64; 3]) -> u64 {
-    extents[0].saturating_mul(extents[1]).saturating_mul(extents[2])
+impl Plan {
+    pub fn launches(&self) -> impl DoubleEndedIterator<Item = Launch> {
+        (0..product(self.parts)).map(|index| self.launch(index))
+    }
+
+    fn launch(&self, mut index: u64) -> Launch {
+        let first_group = [0, 1, 2].map(|d| {
+            let part = index % self.parts[d];
+            index /= self.parts[d];
+            part * self.room[d]
+        });
+        let first_id = [0, 1, 2].map(|d| self.range.offset[d] + first_group[d] * self.block[d]);
+        let triples = [self.range.size, self.groups, first_group, first_id];
+        Launch {
+            grid: [0, 1, 2].map(|d| self.room[d].min(self.groups[d] - first_group[d]) as u32),
+            block: self.block.map(|extent| extent as u32),
+            local_memory: self.stacks_end,
+            hidden: to_bytes(triples.into_iter().flatten().chain([self.globals, self.local_end as u64])),
+        }
+    }
 }
 
-/// A grid within `room` that holds `total` groups, and few more.
-fn fold(total: u64, room: [u64; 3]) -> [u64; 3] {
-    let rows = total.div_ceil(room[0]);
-    let z = rows.div_ceil(room[1]);
-    let y = rows.div_ceil(z);
-    [total.div_ceil(y * z), y, z]
+fn product(extents: [u64; 3]) -> u64 {
+    extents[0].saturating_mul(extents[1]).saturating_mul(extents[2])
 }

@@ -26,6 +26,6 @@ pub use emit::Translation;
 pub use error::Error;
 pub use globals::Globals;
 pub use kernel::{Description, Device, ImageArgument, Kernel, Parameter};
-pub use launch::{HIDDEN_SIZE, Launch, LaunchError, Limits, Memory, NdRange};
+pub use launch::{HIDDEN_SIZE, Launch, LaunchError, Limits, Memory, NdRange, Plan};
 pub use program::Program;
 pub use spirv::Module;

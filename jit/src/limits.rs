@@ -18,8 +18,10 @@ pub const KERNEL_INSTRUCTIONS: u64 = 1 << 20;
 pub const SOURCE_BYTES: usize = 64 << 20;
 /// As on NVIDIA GPUs.
 pub const PRIVATE_BYTES: u64 = 512 << 10;
-/// On the host, whose workers have 8 MiB.
-pub const STACK_BYTES: u64 = 6 << 20;
+/// On the host, where a whole group's stacks must fit in 4 GiB.
+pub const STACK_BYTES: u64 = 4000 << 10;
 pub const PARAMETERS: usize = 8192;
 pub const LOCAL_BYTES: u64 = 1 << 30;
 pub const GROUP_ITEMS: u32 = 1024;
+/// How many grids a range may be cut into.
+pub const LAUNCH_PARTS: u64 = 1 << 16;

@@ -1,20 +1,24 @@
 // Runs a range of work-groups on one thread. A `Kernel` has its `Arguments`, and `run` for one work-item.
 
-// Fills in which group this is, and says whether it is one at all: a folded grid may have a few more.
-INLINE bool enter_group(Item &item, u64 number) {
-  const u64 *const groups = item.launch->groups;
-  const u64 row = number / groups[0], layer = row / groups[1];
-  item.group_id[0] = number % groups[0];
-  item.group_id[1] = row % groups[1];
-  item.group_id[2] = layer;
-  return layer < groups[2];
+// Fills in which group this is, and gives how many its row of the grid has from it on.
+INLINE u64 enter_group(Item &item, const syclone_grid &grid, u64 number) {
+  const u64 row = number / grid.group_count[0];
+  const u64 in_grid[3] = {number % grid.group_count[0], row % grid.group_count[1], row / grid.group_count[1]};
+  for (u32 d = 0; d < 3; ++d) item.group_id[d] = item.launch->first_group[d] + in_grid[d];
+  return grid.group_count[0] - in_grid[0];
 }
+
+// The groups of `grid` from `first` up to `end`.
+struct Groups {
+  syclone_grid grid;
+  u64 first, end;
+};
 
 INLINE u64 group_start(const Item &item, u32 d) { return u64(item.group_id[d]) * item.group_size[d]; }
 
 INLINE void place(Item &item, u32 d, u32 local_id) {
   item.local_id[d] = local_id;
-  item.global_id[d] = item.launch->offset[d] + group_start(item, d) + local_id;
+  item.global_id[d] = global_offset(item, d) + group_start(item, d) + local_id;
 }
 
 #if USES_WAITS
@@ -55,13 +59,14 @@ static void run_fiber(u32 fiber, const void *from) {
 }
 
 template <class Kernel>
-INLINE void run_groups(Item item, const typename Kernel::Arguments &arguments, u64 first, u64 end) {
+INLINE void run_groups(Item item, const typename Kernel::Arguments &arguments, Groups groups) {
   Runner &runner = *item.runner;
   runner.stacks_start = item.local_memory + (item.launch->local_memory_size + 63) / 64 * 64;
   runner.stacks_end = runner.stacks_start + group_items(item) * STACK_SIZE;
   const u32 count = fibers_in_row(item) * item.group_size[1] * item.group_size[2];
   const Origin origin{&item, &arguments};
-  for (u64 number = first; number < end && enter_group(item, number); ++number) {
+  for (u64 number = groups.first; number < groups.end; ++number) {
+    enter_group(item, groups.grid, number);
     runner.fibers.run(count, runner.stacks_start, run_fiber<Kernel>, &origin);
   }
 }
@@ -76,7 +81,7 @@ INLINE u64 extent(const Item &item, u32 d, u64 groups) {
 
 template <class Kernel>
 INLINE void run_row(Item &item, const typename Kernel::Arguments &arguments, u64 length) {
-  const Index first = item.launch->offset[0] + group_start(item, 0), end = first + length;
+  const Index first = global_offset(item, 0) + group_start(item, 0), end = first + length;
   Index id = first;
 #if USES_BATCHES
   while (end - id >= fewest_for_vectors) {
@@ -96,13 +101,11 @@ INLINE void run_row(Item &item, const typename Kernel::Arguments &arguments, u64
 }
 
 template <class Kernel>
-INLINE void run_groups(Item item, const typename Kernel::Arguments &arguments, u64 first, u64 end) {
-  for (u64 number = first, together = 1; number < end && enter_group(item, number); number += together) {
-#if !USES_GROUPSHAPE
-    // Nothing can tell where one group ends, so neighbours make one long row.
-    const u64 in_row = item.launch->groups[0] - item.group_id[0];
-    together = in_row < end - number ? in_row : end - number;
-#endif
+INLINE void run_groups(Item item, const typename Kernel::Arguments &arguments, Groups groups) {
+  for (u64 number = groups.first, together = 1; number < groups.end; number += together) {
+    const u64 in_row = enter_group(item, groups.grid, number), left = groups.end - number;
+    // If nothing can tell where one group ends, neighbours make one long row.
+    if (PADDED_DIMENSIONS > 0) together = in_row < left ? in_row : left;
     for (u32 z = 0; z < extent(item, 2, 1); ++z) {
       place(item, 2, z);
       for (u32 y = 0; y < extent(item, 1, 1); ++y) {
@@ -116,14 +119,13 @@ INLINE void run_groups(Item item, const typename Kernel::Arguments &arguments, u
 #endif
 
 template <class Kernel>
-OUTLINE void run_range(Runner &runner, const void *packed, const syclone_grid &grid, u64 first, u64 end,
-                       ptr local_memory) {
+OUTLINE void run_range(Runner &runner, const void *packed, Groups groups, ptr local_memory) {
   // No store can reach this copy, so the compiler keeps it in registers.
   const auto arguments = *(const typename Kernel::Arguments *)packed;
   Item item{&arguments.launch, local_memory};
   item.runner = &runner;
-  for (u32 d = 0; d < 3; ++d) item.group_size[d] = known_group_size(d, grid.group_size[d]);
-  run_groups<Kernel>(item, arguments, first, end);
+  for (u32 d = 0; d < 3; ++d) item.group_size[d] = known_group_size(d, groups.grid.group_size[d]);
+  run_groups<Kernel>(item, arguments, groups);
 }
 
 template <class Kernel>
@@ -135,7 +137,7 @@ static int32_t entry(const void *arguments, const syclone_grid *grid, uint64_t f
 #if USES_ASSERT
   if (__builtin_setjmp(runner.escape)) return 1;
 #endif
-  run_range<Kernel>(runner, arguments, *grid, first, end, ptr(local_memory));
+  run_range<Kernel>(runner, arguments, {*grid, first, end}, ptr(local_memory));
   return 0;
 }
 

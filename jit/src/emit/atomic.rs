@@ -48,6 +48,11 @@ impl Body<'_, '_> {
         let (address, semantics) = (self.pointer(pointer)?, self.integer(semantics)?);
         let operands =
             instruction.operands.iter().map(|&id| self.scalar(id, |_| true)).collect::<Result<Vec<_>>>()?;
+        let first_value = if arguments.contains("@5") { 4 } else { 3 };
+        ensure!(
+            operands.iter().skip(first_value).all(|value| value.scalar == scalar),
+            "an operand is of the wrong type"
+        );
         let arguments = super::arithmetic::fill(arguments, &operands)?;
         let call = format!("{function}<{ty}>(item, {address}, {scope}, {semantics}{arguments})");
         self.uses(Feature::Atomic);

@@ -27,7 +27,7 @@ fn expression(built_in: BuiltIn, d: u32) -> Option<String> {
         _ if d >= 3 => return None,
         GlobalInvocationId => format!("item.global_id[{d}]"),
         GlobalSize => format!("global_size(item, {d})"),
-        GlobalOffset => format!("item.launch->offset[{d}]"),
+        GlobalOffset => format!("global_offset(item, {d})"),
         LocalInvocationId => format!("item.local_id[{d}]"),
         WorkgroupSize | EnqueuedWorkgroupSize => format!("item.group_size[{d}]"),
         WorkgroupId => format!("item.group_id[{d}]"),
@@ -120,6 +120,11 @@ impl Body<'_, '_> {
         if kind.is_some_and(shows_groups) {
             self.uses(Feature::GroupShape);
         }
+        self.unit.dimensions = match kind {
+            Some(BuiltIn::GlobalInvocationId) => self.unit.dimensions.max(read.lanes.end),
+            Some(BuiltIn::GlobalLinearId) => 3,
+            _ => self.unit.dimensions,
+        };
         let lanes = read.lanes.clone().map(|d| expression(kind?, d).filter(|_| d < 4)).collect();
         ty.scalar().filter(|scalar| scalar.is_int()).zip(lanes).ok_or_else(|| {
             let name = self.module.name(read.variable).unwrap_or_default();

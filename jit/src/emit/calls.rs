@@ -133,7 +133,12 @@ impl Body<'_, '_> {
             Callee::Ignored => Ok(()),
             Callee::Assert => {
                 let [_, expression, file, line, function] = instruction.leading()?;
-                let arguments = list(self.values(&[expression, file, line, function])?);
+                let arguments = list([
+                    self.pointer(expression)?,
+                    self.pointer(file)?,
+                    self.integer(line)?,
+                    self.pointer(function)?,
+                ]);
                 self.uses(Feature::Assert);
                 self.statement(format_args!("assertion_failed(item, {arguments})"));
                 Ok(())

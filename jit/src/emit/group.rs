@@ -131,7 +131,8 @@ impl Body<'_, '_> {
 
     fn collective(&mut self, instruction: &Instruction, operands: &[Id], formula: &str) -> Result<()> {
         let group = self.participants(instruction)?;
-        self.formula(instruction, operands, &formula.replace("GROUP", &group), |scalar| !scalar.is_odd())
+        let is_number = |scalar: Scalar| scalar != Scalar::Pointer && !scalar.is_odd();
+        self.formula(instruction, operands, &formula.replace("GROUP", &group), is_number)
     }
 
     fn intel_shuffle(&mut self, instruction: &Instruction, formula: &str) -> Result<()> {
@@ -233,8 +234,8 @@ impl Body<'_, '_> {
         let strides = if to_local { format!("1, {stride}") } else { format!("{stride}, 1") };
         self.waits();
         self.statement(format_args!("copy_together<{element}>(item, {arguments}, {strides})"));
-        let event = self.pointer(event)?;
-        self.define_lanes(instruction, vec![event.text])
+        let event = self.value_like(event, self.result_type(instruction)?)?;
+        self.define(instruction, event)
     }
 
     fn wait_for_copies(&mut self, instruction: &Instruction) -> Result<()> {

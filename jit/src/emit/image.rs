@@ -34,9 +34,10 @@ impl Body<'_, '_> {
     }
 
     /// The coordinates as three of one type. A layer comes last.
-    fn coordinates(&mut self, image: Image, id: Id) -> Result<String> {
+    fn coordinates(&mut self, image: Image, id: Id, may_be_float: bool) -> Result<String> {
         let value = self.value(id)?;
         let float = value.lane(0)?.scalar.is_float();
+        ensure!(!float || may_be_float, "the coordinates are not integers");
         let source = |axis| {
             if image.arrayed && axis == 2 {
                 Some(image.dimensions)
@@ -57,14 +58,18 @@ impl Body<'_, '_> {
     fn pair_with_sampler(&mut self, instruction: &Instruction) -> Result<()> {
         let [image, sampler] = instruction.leading()?;
         let (image, sampler) = (self.pointer(image)?, self.integer(sampler)?);
+        let is_pair = matches!(self.result_type(instruction)?.kind, Kind::SampledImage(_));
+        ensure!(is_pair, "the result is of the wrong type");
         self.define(instruction, format_args!("SampledImage{{{{u64({image}), {sampler}}}}}"))
     }
 
     fn read_texel(&mut self, instruction: &Instruction, function: &str) -> Result<()> {
         let ((image, view), ty) = (self.view(instruction.operand(0)?)?, self.result_type(instruction)?);
         ensure!(ty.lanes() == 4, "only results of four channels are supported");
-        let (coordinates, scalar) =
-            (self.coordinates(image, instruction.operand(1)?)?, self.result_scalar(instruction)?);
+        let (coordinates, scalar) = (
+            self.coordinates(image, instruction.operand(1)?, function == "sample")?,
+            self.result_scalar(instruction)?,
+        );
         let channel = if scalar.is_float() { Scalar::Float(32) } else { Scalar::Int(32) };
         self.define(
             instruction,
@@ -77,7 +82,7 @@ impl Body<'_, '_> {
         let ((image, view), texel) = (self.view(image)?, self.value(texel)?);
         ensure!(texel.ty.lanes() == 4, "only texels of four channels are supported");
         let channel = if texel.lane(0)?.scalar.is_float() { Scalar::Float(32) } else { Scalar::Int(32) };
-        let coordinates = self.coordinates(image, coordinates)?;
+        let coordinates = self.coordinates(image, coordinates, false)?;
         self.statement(format_args!("write({view}, {coordinates}, convert_lanes<{channel}>({texel}))"));
         Ok(())
     }

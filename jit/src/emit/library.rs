@@ -123,10 +123,11 @@ pub fn source(
         .map(|feature| format!("#define {} 1\n", format!("USES_{feature:?}").to_uppercase()))
         .collect();
     source += &format!(
-        "#define WIDTH {}u\n#define REQUIRED_GROUP_SIZE {}\n#define OWN_LOCAL_MEMORY {}u\n#define STACK_SIZE {stack_size}ull\n",
+        "#define WIDTH {}u\n#define REQUIRED_GROUP_SIZE {}\n#define OWN_LOCAL_MEMORY {}u\n#define PADDED_DIMENSIONS {}u\n#define STACK_SIZE {stack_size}ull\n",
         description.sub_group_size,
         list(description.required_group_size.unwrap_or_default()),
         description.local_memory,
+        description.padded_dimensions,
     );
     source += own.prelude;
     source += "namespace syclone {\n";

@@ -70,6 +70,8 @@ struct Unit<'p> {
     local_memory: u64,
     /// Where in local memory sub-groups exchange their partial results.
     exchange: Option<u64>,
+    /// Along how many it reads the global id.
+    dimensions: u32,
     constant_parts: u64,
     features: BTreeSet<Feature>,
     /// `None` until there is a floating-point operation.
@@ -95,6 +97,7 @@ pub fn translate(
         addresses: HashMap::new(),
         local_memory: 0,
         exchange: None,
+        dimensions: 1,
         constant_parts: 0,
         features: BTreeSet::new(),
         liberties: None,
@@ -125,7 +128,7 @@ pub fn translate(
         limits::STACK_BYTES
     );
     let suspends = device.target == Target::Host && unit.uses(Feature::Waits);
-    description.observes_groups = unit.uses(Feature::GroupShape);
+    description.padded_dimensions = if unit.uses(Feature::GroupShape) { 0 } else { unit.dimensions };
     description.ids_fit_int = unit.uses(Feature::IntIds);
     description.local_memory = unit.local_memory.next_multiple_of(128) as usize;
     description.private_memory = private_memory as usize;

@@ -93,7 +93,7 @@ fn the_whole_device_library_compiles_for_every_target() {
             let device = Device { target, sub_group_size };
             let kernel =
                 program.compile("main", &device, None).unwrap_or_else(|error| panic!("{device:?}: {error}"));
-            assert!(kernel.description.observes_groups && kernel.description.local_memory > 0);
+            assert!(kernel.description.padded_dimensions == 0 && kernel.description.local_memory > 0);
         }
     }
 }

@@ -70,7 +70,8 @@ fn generate(rng: &mut Rng) -> Vec<Block> {
             |&to: &usize| loops.iter().all(|l| l.contains(&place) || !l.contains(&to) || l.start == to);
         let forward = (place + 1..BLOCKS).filter(|to| enters_loops || is_orderly(to));
         let around = || loops.iter().filter(|blocks| blocks.contains(&place));
-        let choices: Vec<_> = forward.take(4).chain(around().map(|blocks| blocks.start).last()).collect();
+        let choices: Vec<_> =
+            forward.take(4).chain(around().map(|blocks| blocks.start).next_back()).collect();
         let mut operations: Vec<_> = (0..rng.usize(1..5)).map(|_| operation(rng)).collect();
         if let Some(own) = around().find(|blocks| blocks.start == place) {
             operations.push(Operation::Burn);

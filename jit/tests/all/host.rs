@@ -9,9 +9,9 @@ use syclone_jit::{Device, Limits, Memory, NdRange, Program};
 
 pub const HOST: Device = Device { target: Target::Host, sub_group_size: 32 };
 
-/// Small enough that ordinary ranges fold.
+/// Small enough that ordinary ranges take several grids.
 pub const LIMITS: Limits = Limits {
-    group_count: [5, 4, 1000],
+    group_count: [5, 4, 2],
     items: [u64::MAX; 3],
     group_extent: [1024; 3],
     largest_group: 1024,
@@ -45,27 +45,29 @@ pub fn run(program: &Program, name: &str, range: &NdRange, memory: &mut [u32]) {
     let mut globals = [Aligned([0; 256])];
     let address = globals.as_mut_ptr() as u64;
     globals[0].0[..program.globals().size()].copy_from_slice(&program.globals().initial_bytes(address));
-    let launch =
-        kernel.description.launch(range, &LIMITS, &Memory { globals: address, local_arguments: 0 }).unwrap();
+    let plan = kernel.description.plan(range, &LIMITS, &Memory { globals: address, local_arguments: 0 });
 
-    let packed = [&(memory.as_mut_ptr() as u64).to_le_bytes()[..], &launch.hidden].concat();
-    let mut arguments = Aligned([0; 256]);
-    arguments.0[..packed.len()].copy_from_slice(&packed);
-    let mut local_memory = Vec::<Aligned>::with_capacity(launch.local_memory.div_ceil(256));
-    let groups = launch.grid.iter().map(|&count| u64::from(count)).product();
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(&kernel.binary).unwrap();
-    // SAFETY: the binary follows `syclone_host.h`, and each test's kernel stays within its `memory`.
-    let status = unsafe {
-        let library = Library::new(file.path()).unwrap();
-        let entry = (*(**library.get::<*const RawModule>(b"syclone_module").unwrap()).kernel).entry;
-        entry(
-            (&raw const arguments).cast(),
-            &[launch.grid, launch.block],
-            0,
-            groups,
-            local_memory.as_mut_ptr().cast(),
-        )
-    };
-    assert_eq!(status, 0);
+    // SAFETY: the binary has no initialisers.
+    let library = unsafe { Library::new(file.path()) }.unwrap();
+    for launch in plan.unwrap().launches() {
+        let packed = [&(memory.as_mut_ptr() as u64).to_le_bytes()[..], &launch.hidden].concat();
+        let mut arguments = Aligned([0; 256]);
+        arguments.0[..packed.len()].copy_from_slice(&packed);
+        let mut local = Vec::<Aligned>::with_capacity(launch.local_memory.div_ceil(256));
+        let groups = launch.grid.iter().map(|&count| u64::from(count)).product();
+        // SAFETY: the binary follows `syclone_host.h`, and each test's kernel stays within its `memory`.
+        let status = unsafe {
+            let entry = (*(**library.get::<*const RawModule>(b"syclone_module").unwrap()).kernel).entry;
+            entry(
+                (&raw const arguments).cast(),
+                &[launch.grid, launch.block],
+                0,
+                groups,
+                local.as_mut_ptr().cast(),
+            )
+        };
+        assert_eq!(status, 0);
+    }
 }

@@ -1,4 +1,4 @@
-//! Launch planning, and that a kernel undoes its padding and folding.
+//! Launch planning, and that a kernel undoes its padding and parts.
 
 use fastrand::Rng;
 use syclone_jit::{Description, LaunchError, Limits, Memory, NdRange};
@@ -16,7 +16,8 @@ const NVIDIA: Limits = Limits {
 const AMD: Limits = Limits { group_count: [i32::MAX as u32; 3], items: [u32::MAX as u64; 3], ..NVIDIA };
 
 fn description(observes_groups: bool) -> Description {
-    Description { observes_groups, sub_group_size: 32, ..Description::default() }
+    let padded_dimensions = if observes_groups { 0 } else { 3 };
+    Description { padded_dimensions, sub_group_size: 32, ..Description::default() }
 }
 
 fn range(size: [u64; 3], group_size: Option<[u64; 3]>) -> NdRange {
@@ -28,35 +29,32 @@ fn product(extents: [u32; 3]) -> u128 {
 }
 
 #[test]
-fn any_range_gets_a_grid_that_fits_the_device_and_covers_it() {
+fn any_range_gets_grids_that_fit_the_device_and_cover_it() {
     let mut rng = Rng::with_seed(4);
-    for _ in 0..5000 {
-        let mut bits_left = 50;
-        let mut size = [0; 3].map(|_| {
-            let bits = rng.u32(..=bits_left.min(36));
-            bits_left -= bits;
-            rng.u64(1..=1 << bits)
-        });
+    for _ in 0..2000 {
+        let mut size = [rng.u32(..=26), rng.u32(..=18), rng.u32(..=8)].map(|bits| rng.u64(1..=1 << bits));
         rng.shuffle(&mut size);
+        size[0] <<= rng.u32(..10);
         let (limits, observes) = (if rng.bool() { NVIDIA } else { AMD }, rng.bool());
-        let launch = description(observes).launch(&range(size, None), &limits, &Memory::default()).unwrap();
-        let mut groups = 1;
-        for d in 0..3 {
-            let (count, extent) = (launch.grid[d], launch.block[d]);
-            assert!(count <= limits.group_count[d] && extent <= limits.group_extent[d], "{size:?}");
-            assert!(u64::from(count) * u64::from(extent) <= limits.items[d], "{size:?}");
-            assert!(!observes || size[d].is_multiple_of(extent.into()), "{size:?}");
-            groups *= u128::from(size[d].div_ceil(extent.into()));
-        }
-        assert!(product(launch.block) <= 256, "{size:?}");
-        assert!((groups..=groups + groups / 100).contains(&product(launch.grid)), "{size:?}");
+        let plan = description(observes).plan(&range(size, None), &limits, &Memory::default()).unwrap();
+        let block = plan.launches().next().unwrap().block;
+        let fits = |grid: [u32; 3], d: usize| {
+            (1..=limits.group_count[d]).contains(&grid[d])
+                && u64::from(grid[d]) * u64::from(block[d]) <= limits.items[d]
+        };
+        assert!(plan.launches().all(|launch| (0..3).all(|d| fits(launch.grid, d))), "{size:?}");
+        assert!(product(block) <= 256 && (0..3).all(|d| block[d] <= limits.group_extent[d]), "{size:?}");
+        assert!(!observes || (0..3).all(|d| size[d].is_multiple_of(block[d].into())), "{size:?}");
+        let groups: u128 = (0..3).map(|d| u128::from(size[d].div_ceil(block[d].into()))).product();
+        assert_eq!(plan.launches().map(|launch| product(launch.grid)).sum::<u128>(), groups, "{size:?}");
     }
 }
 
 #[test]
 fn awkward_ranges_get_whole_warps_and_little_padding() {
     for size in [[33_554_393, 1, 1], [5791, 5791, 1], [257, 257, 257]] {
-        let launch = description(false).launch(&range(size, None), &NVIDIA, &Memory::default()).unwrap();
+        let plan = description(false).plan(&range(size, None), &NVIDIA, &Memory::default()).unwrap();
+        let launch = plan.launches().next().unwrap();
         let (threads, items) = (product(launch.grid) * product(launch.block), size.iter().product::<u64>());
         assert!(launch.block[0].is_multiple_of(32) && product(launch.block) >= 128, "{launch:?}");
         assert!(threads < u128::from(items) * 5 / 4, "{launch:?}");
@@ -65,9 +63,8 @@ fn awkward_ranges_get_whole_warps_and_little_padding() {
 
 #[test]
 fn impossible_launches_are_refused() {
-    let plan = |description: &Description, range| {
-        description.launch(&range, &NVIDIA, &Memory::default()).unwrap_err()
-    };
+    let plan =
+        |description: &Description, range| description.plan(&range, &NVIDIA, &Memory::default()).unwrap_err();
     let plain = description(true);
     let grouped = |size, group_size| plan(&plain, range(size, Some(group_size)));
     assert!(matches!(grouped([100, 1, 1], [32, 1, 1]), LaunchError::Ragged { .. }));
@@ -77,7 +74,7 @@ fn impossible_launches_are_refused() {
         grouped([64, 64, 1], [64, 64, 1]),
         LaunchError::GroupItems { items: 4096, limit: 1024 }
     ));
-    assert!(matches!(plan(&plain, range([1 << 40; 3], None)), LaunchError::Range { .. }));
+    assert!(matches!(plan(&plain, range([1 << 40; 3], None)), LaunchError::Groups { .. }));
 
     let required = Description { required_group_size: Some([8, 1, 1]), ..description(true) };
     assert!(matches!(
@@ -90,7 +87,7 @@ fn impossible_launches_are_refused() {
 }
 
 #[test]
-fn each_work_item_of_a_padded_and_folded_range_runs_once_with_its_own_id() {
+fn each_work_item_of_a_padded_range_in_several_parts_runs_once_with_its_own_id() {
     let declarations = "Decorate %linear BuiltIn GlobalLinearId
         %scalar = TypePointer Input %u64; %linear = Variable %scalar Input";
     let body = "%y = CompositeExtract %u64 %all_ids 1; %z = CompositeExtract %u64 %all_ids 2

@@ -39,11 +39,16 @@ impl Problem {
         }
     }
 
+    /// A small range gets small groups, so that it still reaches every compute unit.
+    #[inline]
+    pub fn ideal_group_size(&self) -> usize {
+        let items = self.size.iter().fold(1_usize, |items, &length| items.saturating_mul(length));
+        (items / (2 * self.units)).next_power_of_two().clamp(self.lanes, PREFERRED_GROUP_SIZE)
+    }
+
     /// The best of all group sizes that divide the range.
     fn solve(&self) -> [usize; 3] {
-        let items = self.size.iter().fold(1_usize, |items, &length| items.saturating_mul(length));
-        // A small range gets small groups, so that it still reaches every compute unit.
-        let ideal = (items / (2 * self.units)).next_power_of_two().clamp(self.lanes, PREFERRED_GROUP_SIZE);
+        let ideal = self.ideal_group_size();
         let divisors = |axis: usize, room: usize| {
             let longest = self.size[axis].min(self.max_group_extent[axis]).min(room);
             (1..=longest).filter(move |&length| self.size[axis].is_multiple_of(length))

@@ -1,12 +1,13 @@
 //! A launch: the arguments as they are now and a range, checked and packed for the driver.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use syclone_jit as jit;
 
 use super::arguments::{Binding, copy_value, local_offset};
-use super::geometry::{self, PREFERRED_GROUP_SIZE, Problem, Range};
+use super::geometry::{self, Problem, Range};
 use super::{Kernel, nvptx, own_local_memory, visible_parameters};
 use crate::backend::{BackendKind, Description, Function, Launch, Parameter, Sampling, Step};
 use crate::error::{Result, bail, ensure, error};
@@ -20,6 +21,20 @@ struct Shape<'a> {
     grid: [u32; 3],
     group: [u32; 3],
     local_memory: usize,
+}
+
+impl Shape<'_> {
+    #[inline]
+    fn step<'a>(&self, arguments: Cow<'a, [u8]>) -> Step<'a> {
+        let Self { function, grid, group, local_memory } = *self;
+        Step::Launch(Launch {
+            function: function.handle,
+            grid,
+            group,
+            local_memory: local_memory as u32,
+            arguments,
+        })
+    }
 }
 
 impl Kernel {
@@ -72,6 +87,8 @@ impl Kernel {
         if range.size.contains(&0) {
             return queue.enqueue(&[], &[], submission);
         }
+        // The earlier parts of a range that takes several grids.
+        let mut parts = Vec::new();
         let shape = match &compiled.convention {
             Convention::Native { with_offset } => {
                 let twin = with_offset.as_ref().filter(|_| range.offset != [0; 3]);
@@ -83,28 +100,34 @@ impl Kernel {
             Convention::Spirv { description, globals } => {
                 let memory =
                     jit::Memory { globals: *globals as u64, local_arguments: local_arguments as u32 };
-                let planned = plan_spirv(description, &compiled.function, device, range, &memory)?;
-                append(&mut bytes, &compiled.function, &planned.hidden);
-                Shape {
-                    function: &compiled.function,
-                    grid: planned.grid,
-                    group: planned.block,
-                    local_memory: planned.local_memory,
-                }
+                let function = &compiled.function;
+                let plan = plan_spirv(description, function, device, range, &memory)?;
+                let shape_of = |launch: jit::Launch, bytes: &mut Vec<u8>| {
+                    append(bytes, function, &launch.hidden);
+                    Shape {
+                        function,
+                        grid: launch.grid,
+                        group: launch.block,
+                        local_memory: launch.local_memory,
+                    }
+                };
+                let mut launches = plan.launches();
+                let last = launches.next_back().expect("a range that is not empty has a grid");
+                parts.extend(launches.map(|launch| shape_of(launch, &mut bytes).step(bytes.clone().into())));
+                shape_of(last, &mut bytes)
             }
         };
 
-        let launch = Launch {
-            function: shape.function.handle,
-            grid: shape.grid,
-            group: shape.group,
-            local_memory: shape.local_memory as u32,
-            arguments: bytes.as_slice().into(),
-        };
+        let step = shape.step(bytes.as_slice().into());
         // What only the driver can refuse, it refuses at a kernel's first launch.
         let has_run = compiled.has_run.load(Relaxed);
         let submission = Submission { may_defer: has_run && device.compute.has_fast_graphs, ..submission };
-        let event = queue.enqueue(&[Step::Launch(launch)], uses.as_slice(), submission);
+        let event = if parts.is_empty() {
+            queue.enqueue(&[step], uses.as_slice(), submission)
+        } else {
+            parts.push(step.to_static());
+            queue.enqueue(&parts, uses.as_slice(), submission)
+        };
         if !has_run && event.is_ok() {
             compiled.has_run.store(true, Relaxed);
         }
@@ -279,9 +302,10 @@ fn plan_spirv(
     device: &Description,
     range: &Range,
     memory: &jit::Memory,
-) -> Result<jit::Launch> {
+) -> Result<jit::Plan> {
     let wide = |lengths: [usize; 3]| lengths.map(|length| length as u64);
     let narrow = |lengths: [usize; 3]| lengths.map(|length| length as u32);
+    let size = range.size;
     let range = jit::NdRange {
         offset: wide(range.offset),
         size: wide(range.size),
@@ -292,11 +316,12 @@ fn plan_spirv(
         items: [device.compute.max_range as u64; 3],
         group_extent: narrow(device.compute.max_group_extent),
         largest_group: function.max_group_size as u32,
-        preferred_group: PREFERRED_GROUP_SIZE.min(function.max_group_size) as u32,
+        preferred_group: Problem::new(size, function, &device.compute, device.is_cpu()).ideal_group_size()
+            as u32,
     };
-    description.launch(&range, &limits, memory).map_err(|cause| match cause {
+    description.plan(&range, &limits, memory).map_err(|cause| match cause {
         jit::LaunchError::GroupExtent { .. } => error!(GroupExtentLimit, "{cause}"),
-        jit::LaunchError::Range { .. } => error!(GridLimit, "{cause}"),
+        jit::LaunchError::Range { .. } | jit::LaunchError::Groups { .. } => error!(GridLimit, "{cause}"),
         _ => error!(InvalidGroupSize, "{cause}"),
     })
 }
