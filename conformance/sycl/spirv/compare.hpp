@@ -38,6 +38,9 @@ inline bool on_syclone() {
   return found;
 }
 
+// Moves the calling kernel to a module of its own, since Intel's device builds a module whole or not at all.
+[[sycl::device_has(sycl::aspect::usm_device_allocations)]] inline void keep_apart() {}
+
 constexpr uint64_t hash(uint64_t value) {
   for (int round = 0; round < 3; ++round) value = (value ^ value >> 29) * 0x9e3779b97f4a7c15 + 1;
   return value ^ value >> 32;

@@ -126,15 +126,12 @@ T operand(uint64_t random, Operator) {
   }
 }
 
-// Intel's device refuses a whole module that has a logical scan. A requirement moves a kernel to another.
-[[sycl::device_has(sycl::aspect::usm_device_allocations)]] void keep_apart() {}
-
 template <typename T>
 void check_reductions_and_scans() {
   size_t width = 0;
   for_each_operator<T>([&](auto...) { width += 6; });
   auto body = [](test::Recorder &out, sycl::nd_item<3> item, uint32_t id) {
-    if constexpr (std::is_same_v<T, bool>) keep_apart();
+    if constexpr (std::is_same_v<T, bool>) test::keep_apart();
     const uint64_t random = hash(id);
     for_each_operator<T>([&](const char *name, auto combine) {
       const T value = operand<T>(random, combine);
@@ -293,6 +290,35 @@ TEST(sub_groups_of_one_work_group_may_take_different_paths) {
     launch.check_each("the last", 1, false, [](const Members &members, size_t) { return members.back(); });
   });
 }
+
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
+TEST(whole_sub_groups_move_blocks_and_split_into_fixed_parts) {
+  REQUIRE_ASPECT(ext_oneapi_fixed_size_group);
+  sycl::queue queue = test::queue();
+  constexpr size_t count = 256;
+  std::vector<uint32_t> numbers(2 * count + 1);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  auto memory = test::allocate<uint32_t>(queue, numbers.size());
+  queue.copy(numbers.data(), memory.get(), numbers.size()).wait();
+  queue.parallel_for(sycl::nd_range<1>(count, 128), [memory = memory.get()](sycl::nd_item<1> item) {
+    const sycl::sub_group group = item.get_sub_group();
+    const auto block =
+        sycl::address_space_cast<sycl::access::address_space::global_space, sycl::access::decorated::yes>(
+            memory + 2 * (item.get_global_id(0) - group.get_local_linear_id()));
+    const sycl::uint2 pair = group.load<2>(block);
+    const auto four = oneapi::experimental::get_fixed_size_group<4>(group);
+    group.store<2>(block,
+                   sycl::uint2(pair.y(), sycl::inclusive_scan_over_group(four, pair.x(), sycl::plus<>())));
+    if (item.get_global_id(0) == 0) memory[2 * count] = group.get_local_linear_range();
+  });
+  const auto results = test::download(queue, memory.get(), numbers.size());
+  CHECK_EACH(results, 2 * count, [lanes = results.back()](size_t i) {
+    const size_t terms = i % 4 + 1;
+    return i / lanes % 2 ? terms * (i - lanes) - terms * (terms - 1) / 2 : i + lanes;
+  });
+}
+#pragma clang diagnostic pop
 
 TEST(ballot_groups_combine_the_lanes_that_agree) {
   REQUIRE_ASPECT(ext_oneapi_ballot_group);

@@ -126,6 +126,25 @@ TEST(integers_of_16_bits) { check_integers<int16_t>(); }
 TEST(integers_of_32_bits) { check_integers<int32_t>(); }
 TEST(integers_of_64_bits) { check_integers<int64_t>(); }
 
+TEST(overflow_checks_and_odd_widths) {
+  if (!test::on_syclone()) test::skip("Intel's device cannot build these instructions");
+  test::compare(test::operands<uint64_t>(), [](auto &out, test::Operands<uint64_t> in) {
+    test::keep_apart();
+    auto with = [&](auto x, auto y) {
+      auto result = x;
+      SAME(__builtin_add_overflow(x, y, &result)), SAME(result);
+      SAME(__builtin_sub_overflow(x, y, &result)), SAME(result);
+    };
+    with(in.x, in.y), with(uint32_t(in.x), uint32_t(in.y));
+    int32_t sum;
+    SAME(__builtin_add_overflow(int32_t(in.x), int32_t(in.y), &sum)), SAME(sum);
+    uint64_t product;
+    SAME(__builtin_mul_overflow(in.x, in.y, &product)), SAME(product), SAME(__builtin_bitreverse32(in.x));
+    const unsigned _BitInt(24) odd = in.x;
+    SAME(uint64_t(odd * odd / 3)), SAME(int(_BitInt(7)(in.y) >> 1));
+  });
+}
+
 TEST(conversions_from_half) { check_conversions<half, int8_t, uint16_t, int32_t, uint64_t, float, double>(); }
 TEST(conversions_from_float) {
   check_conversions<float, int8_t, uint8_t, int16_t, int32_t, uint32_t, int64_t, uint64_t, half, double>();

@@ -199,11 +199,11 @@ impl Body<'_, '_> {
             let (member, offset) = self.module.part(ty, member)?;
             for index in 0..a.ty.lanes() {
                 let lanes = [a.lane(index)?, b.lane(index)?];
-                let scalar = lanes[0].scalar;
-                ensure!(
-                    scalar.is_int() && !scalar.is_odd() && member.size == a.ty.size,
-                    "an operand is of the wrong type"
-                );
+                let operand = lanes[0].scalar;
+                // DPC++ leaves a carry as the `bool` that it is in LLVM.
+                let scalar = member.scalar().filter(|&scalar| scalar == Scalar::Bool).unwrap_or(operand);
+                let fits = member.lanes() == a.ty.lanes() && member.scalar() == Some(scalar);
+                ensure!(operand.is_int() && !operand.is_odd() && fits, "an operand is of the wrong type");
                 let (offset, value) =
                     (offset + u64::from(index) * scalar.size(), scalar.wrap(fill(formula, &lanes)?));
                 self.statement(format_args!("store<1>(ptr(&v{}) + {offset}, {value})", instruction.result));
