@@ -4,7 +4,8 @@
 struct Launch {
   u64 size[3];
   u64 groups[3];
-  // Where this grid starts, if the range takes several. The ids include the range's offset.
+  u64 end_id[3];
+  // Where this grid starts, if the range takes several.
   u64 first_group[3];
   u64 first_id[3];
   ptr globals;
@@ -57,13 +58,8 @@ INLINE u32 known_group_size(u32 dimension, u32 launched) {
 
 INLINE Index global_size(const Item &item, u32 dimension) { return item.launch->size[dimension]; }
 
-// How many work-items earlier grids have taken.
-INLINE Index items_before(const Item &item, u32 dimension) {
-  return Index(item.launch->first_group[dimension]) * item.group_size[dimension];
-}
-
 INLINE Index global_offset(const Item &item, u32 dimension) {
-  return Index(item.launch->first_id[dimension]) - items_before(item, dimension);
+  return Index(item.launch->end_id[dimension]) - global_size(item, dimension);
 }
 
 INLINE u64 global_linear_id(const Item &item) {

@@ -7,7 +7,7 @@ use crate::kernel::{Description, to_bytes};
 use crate::limits;
 
 /// The size of `Launch` in `device/item.hpp`.
-pub const HIDDEN_SIZE: usize = 112;
+pub const HIDDEN_SIZE: usize = 136;
 
 /// Stacks start at a cache line.
 const STACK_ALIGNMENT: usize = 64;
@@ -160,7 +160,8 @@ impl Plan {
             part * self.room[d]
         });
         let first_id = [0, 1, 2].map(|d| self.range.offset[d] + first_group[d] * self.block[d]);
-        let triples = [self.range.size, self.groups, first_group, first_id];
+        let end_id = [0, 1, 2].map(|d| self.range.offset[d] + self.range.size[d]);
+        let triples = [self.range.size, self.groups, end_id, first_group, first_id];
         Launch {
             grid: [0, 1, 2].map(|d| self.room[d].min(self.groups[d] - first_group[d]) as u32),
             block: self.block.map(|extent| extent as u32),

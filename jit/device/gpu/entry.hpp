@@ -18,7 +18,7 @@ INLINE bool enter(Item &item, const Launch &launch) {
     item.group_id[d] = Index(launch.first_group[d]) + block[d];
     const Index position = Index(block[d]) * item.group_size[d] + thread[d];
     item.global_id[d] = Index(launch.first_id[d]) + position;
-    is_padding |= d < PADDED_DIMENSIONS && position >= global_size(item, d) - items_before(item, d);
+    is_padding |= d < PADDED_DIMENSIONS && item.global_id[d] >= Index(launch.end_id[d]);
   }
   return !is_padding;
 }

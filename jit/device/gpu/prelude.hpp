@@ -19,8 +19,9 @@
 #define COPY_BYTES memcpy
 #endif
 
-// Without this, taking a parameter's address gives each thread a copy of it.
-#if __CUDA_ARCH__ >= 700 && defined(__grid_constant__)
+// Without this, taking a parameter's address gives each thread a copy of it. With it, NVRTC turns a volatile
+// read of a parameter's copy into a read of a bad address.
+#if __CUDA_ARCH__ >= 700 && defined(__grid_constant__) && !USES_VOLATILE
 #define IN_PLACE const __grid_constant__
 #else
 #define IN_PLACE const

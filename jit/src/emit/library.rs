@@ -32,6 +32,7 @@ pub enum Feature {
     Printf,
     /// It has variables in memory, which a loop over work-items would share between its rounds.
     PrivateMemory,
+    /// It has volatile reads.
     Volatile,
     /// Its work-items wait for each other.
     Waits,

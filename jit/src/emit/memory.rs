@@ -122,6 +122,7 @@ impl Body<'_, '_> {
     }
 
     fn copy_with(&mut self, target: &str, source: &str, size: u64, access: Access) {
+        self.unit.features.extend(access.volatile.then_some(Feature::Volatile));
         if size > LONGEST_INLINE_COPY {
             let unit = aligned_at(access.alignment, size).min(16);
             self.statement(format_args!("copy<{unit}>({target}, {source}, {size}ull)"));
@@ -146,9 +147,7 @@ impl Body<'_, '_> {
     fn load_instruction(&mut self, instruction: &Instruction) -> Result<()> {
         let (address, ty) = (self.pointer(instruction.operand(0)?)?, self.result_type(instruction)?);
         let (access, _) = Access::parse(instruction.operands_from(1), ty.alignment)?;
-        if access.volatile {
-            self.uses(Feature::Volatile);
-        }
+        self.unit.features.extend(access.volatile.then_some(Feature::Volatile));
         self.define(instruction, load(ty, &address.text, 0, access))
     }
 

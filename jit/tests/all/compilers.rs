@@ -44,6 +44,19 @@ fn a_gpu_newer_than_nvrtc_gets_ptx() {
     }
 }
 
+#[test]
+fn a_volatile_copy_of_a_parameter_is_read_from_private_memory() {
+    let declarations = "%private = TypePointer Function %words";
+    let body = "%copy = Variable %private Function; Store %copy %memory 1
+        %address = Load %words %copy 1; Store %address %x";
+    let device = Device { target: Target::Ptx { sm: 90 }, sub_group_size: 32 };
+    if available(&device.target) {
+        let ptx =
+            link(&[&kernel(declarations, body)]).unwrap().compile("main", &device, None).unwrap().binary;
+        assert!(!String::from_utf8_lossy(&ptx).contains("ld.volatile.u64"));
+    }
+}
+
 /// A kernel that needs every part of the device library.
 pub fn every_feature() -> String {
     let declarations = r#"
