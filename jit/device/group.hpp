@@ -45,11 +45,9 @@ INLINE T scan_among(Lanes lanes, Mask among, Operator combine, T value) {
   UNROLL()
   for (u32 reach = 1; reach < WIDTH; reach *= 2) {
     const T earlier = broadcast(lanes, value, source);
+    if (source >= 0) value = combine(earlier, value);
     const i32 further = lanes.is_whole_sub_group ? source - i32(reach) : broadcast(lanes, source, source);
-    if (source >= 0) {
-      value = combine(earlier, value);
-      source = further;
-    }
+    if (source >= 0 || lanes.is_whole_sub_group) source = further;
   }
   return value;
 }
@@ -109,6 +107,7 @@ INLINE T combine_sub_groups(WorkGroup group, Operator combine, T value, u32 coun
   const Item &item = group.lanes.item;
   const u64 *const slots = exchange(group, lane_id(item) == lane_count(item) - 1, sub_group_id(item), value);
   T total = count > 0 ? bit_cast<T>(slots[0]) : Operator::template identity<T>();
+  UNROLL(2)
   for (u32 index = 1; index < count; ++index) total = combine(total, bit_cast<T>(slots[index]));
   return total;
 }
