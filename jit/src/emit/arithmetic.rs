@@ -139,10 +139,10 @@ impl Body<'_, '_> {
             self.formula(instruction, operands, formula, |scalar| scalar.is_int() && !scalar.is_odd())
         } else {
             match op {
-                Op::IAddCarry => self.two_results(instruction, "$0 + $1", "cl::carries(@0, @1)"),
-                Op::ISubBorrow => self.two_results(instruction, "$0 - $1", "$0 < $1"),
-                Op::UMulExtended => self.two_results(instruction, "$0 * $1", "cl::mul_hi(@0, @1)"),
-                Op::SMulExtended => self.two_results(instruction, "$0 * $1", "cl::mul_hi(#0, #1)"),
+                Op::IAddCarry => self.two_results(instruction, 0, "$0 + $1", "cl::carries(@0, @1)"),
+                Op::ISubBorrow => self.two_results(instruction, 0, "$0 - $1", "$0 < $1"),
+                Op::UMulExtended => self.two_results(instruction, 0, "$0 * $1", "cl::mul_hi(@0, @1)"),
+                Op::SMulExtended => self.two_results(instruction, 0, "$0 * $1", "cl::mul_hi(#0, #1)"),
                 Op::Dot => self.geometric(instruction, "dot", operands),
                 Op::Any => self.fold(instruction, " | "),
                 Op::All => self.fold(instruction, " & "),
@@ -188,9 +188,15 @@ impl Body<'_, '_> {
         })
     }
 
-    /// Defines a struct of two members, each shaped like the operands.
-    fn two_results(&mut self, instruction: &Instruction, first: &str, second: &str) -> Result<()> {
-        let [a, b] = instruction.leading()?;
+    /// Defines a struct of two members, each shaped like the two operands that start at `from`.
+    pub fn two_results(
+        &mut self,
+        instruction: &Instruction,
+        from: usize,
+        first: &str,
+        second: &str,
+    ) -> Result<()> {
+        let (a, b) = (instruction.operand(from)?, instruction.operand(from + 1)?);
         let (a, ty) = (self.value(a)?, self.result_type(instruction)?);
         let b = self.value_like(b, a.ty)?;
         self.uses(Feature::Integer);

@@ -24,6 +24,8 @@ enum Callee {
     Ignored,
     /// DPC++'s own version only writes a record that nobody reads by default.
     Assert,
+    /// A product and whether it overflowed. DPC++'s own version says so of nearly every product.
+    CheckedProduct,
     /// An LLVM intrinsic that was left as an import, as a formula for [`Body::formula`].
     Intrinsic(&'static str),
 }
@@ -45,6 +47,7 @@ fn callee(linked: &Linked, symbol: Symbol) -> Result<Callee> {
             Callee::Intrinsic(formula)
         }
         _ if name.starts_with("__itt_offload_") => Callee::Ignored,
+        _ if name.starts_with("spirv.llvm_umul_with_overflow_") => Callee::CheckedProduct,
         _ if name == "__assert_fail" || name == "__devicelib_assert_fail" => Callee::Assert,
         _ => Callee::Function(linked.resolve(symbol)?),
     })
@@ -143,6 +146,7 @@ impl Body<'_, '_> {
                 self.statement(format_args!("assertion_failed(item, {arguments})"));
                 Ok(())
             }
+            Callee::CheckedProduct => self.two_results(instruction, 1, "$0 * $1", "cl::mul_hi(@0, @1) != 0"),
             Callee::Intrinsic(formula) => {
                 self.uses(Feature::Integer);
                 self.formula(instruction, arguments, formula, |scalar| !scalar.is_odd())
