@@ -10,11 +10,3 @@ INLINE void work_group_barrier(Item &) { __syncthreads(); }
 
 // The hardware brings lanes together at the end of a loop's round.
 INLINE void reconverge(Item &, u32) {}
-
-// Written as comparisons, these get mixed up with the choices around them and miss their instructions.
-namespace cl {
-INLINE u32 min(u32 x, u32 y) { return ::min(x, y); }
-INLINE i32 min(i32 x, i32 y) { return ::min(x, y); }
-INLINE u32 max(u32 x, u32 y) { return ::max(x, y); }
-INLINE i32 max(i32 x, i32 y) { return ::max(x, y); }
-}  // namespace cl

@@ -5,8 +5,9 @@ struct Runner {
 #if USES_WAITS
   Fibers fibers;
 #endif
-  // The stacks that hold private memory.
-  ptr stacks_start, stacks_end;
+  // The fibers' stacks, if there are any.
+  ptr stacks;
+  u64 stacks_size;
   // Where a failed assertion leaves to.
   void *escape[5];
 };
@@ -41,8 +42,10 @@ INLINE bool is_local(const Item &item, ptr address) {
   return u64(address) - u64(item.local_memory) < item.launch->local_memory_size;
 }
 
+// The thread's own stack grows down from its runner, and holds the kernel's arguments in any case.
 INLINE bool is_private(const Item &item, ptr address) {
-  return u64(address) >= u64(item.runner->stacks_start) && u64(address) < u64(item.runner->stacks_end);
+  const Runner &runner = *item.runner;
+  return u64(&runner) - u64(address) < STACK_SIZE || u64(address) - u64(runner.stacks) < runner.stacks_size;
 }
 
 // A work-group has one thread, so within it only the compiler could reorder anything.

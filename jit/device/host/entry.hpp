@@ -61,13 +61,13 @@ static void run_fiber(u32 fiber, const void *from) {
 template <class Kernel>
 INLINE void run_groups(Item item, const typename Kernel::Arguments &arguments, Groups groups) {
   Runner &runner = *item.runner;
-  runner.stacks_start = item.local_memory + (item.launch->local_memory_size + 63) / 64 * 64;
-  runner.stacks_end = runner.stacks_start + group_items(item) * STACK_SIZE;
+  runner.stacks = item.local_memory + (item.launch->local_memory_size + 63) / 64 * 64;
+  runner.stacks_size = group_items(item) * STACK_SIZE;
   const u32 count = fibers_in_row(item) * item.group_size[1] * item.group_size[2];
   const Origin origin{&item, &arguments};
   for (u64 number = groups.first; number < groups.end; ++number) {
     enter_group(item, groups.grid, number);
-    runner.fibers.run(count, runner.stacks_start, run_fiber<Kernel>, &origin);
+    runner.fibers.run(count, runner.stacks, run_fiber<Kernel>, &origin);
   }
 }
 
@@ -132,8 +132,8 @@ template <class Kernel>
 static int32_t entry(const void *arguments, const syclone_grid *grid, uint64_t first, uint64_t end,
                      void *local_memory) {
   Runner runner;
-  runner.stacks_end = ptr(&runner);
-  runner.stacks_start = runner.stacks_end - STACK_SIZE;
+  runner.stacks = nullptr;
+  runner.stacks_size = 0;
 #if USES_ASSERT
   if (__builtin_setjmp(runner.escape)) return 1;
 #endif

@@ -7,6 +7,7 @@ use rspirv::spirv::Op;
 use super::body::Body;
 use super::cpp::{blob, list};
 use super::library::Feature;
+use super::step::Effect;
 use crate::error::{Result, bail, ensure};
 use crate::limits;
 use crate::link::{Linked, Symbol};
@@ -129,11 +130,16 @@ pub fn reached_from(linked: &Linked, kernel: Symbol) -> Result<Vec<Reached>> {
 }
 
 impl Body<'_, '_> {
-    pub fn call(&mut self, instruction: &Instruction) -> Result<()> {
+    pub fn call(&mut self, instruction: &Instruction) -> Result<Effect> {
         let arguments = instruction.operands_from(1);
         match callee(self.unit.linked, self.symbol(instruction.operand(0)?))? {
-            Callee::Function(function) => self.call_function(instruction, function, arguments),
-            Callee::Ignored => Ok(()),
+            Callee::Function(function) => {
+                self.call_function(instruction, function, arguments)?;
+                let callee = &self.unit.functions[&function];
+                let copies = callee.parameters.iter().any(|parameter| parameter.by_value.is_some());
+                Ok(if callee.is_pure && !copies { Effect::Costly } else { Effect::Unknown })
+            }
+            Callee::Ignored => Ok(Effect::None),
             Callee::Assert => {
                 let [_, expression, file, line, function] = instruction.leading()?;
                 let arguments = list([
@@ -144,12 +150,13 @@ impl Body<'_, '_> {
                 ]);
                 self.uses(Feature::Assert);
                 self.statement(format_args!("assertion_failed(item, {arguments})"));
-                Ok(())
+                Ok(Effect::Unknown)
             }
             Callee::CheckedProduct => self.two_results(instruction, 1, "$0 * $1", "cl::mul_hi(@0, @1) != 0"),
             Callee::Intrinsic(formula) => {
                 self.uses(Feature::Integer);
                 self.formula(instruction, arguments, formula, |scalar| !scalar.is_odd())
+                    .map(|()| Effect::None)
             }
         }
     }

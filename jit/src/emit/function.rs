@@ -31,6 +31,8 @@ pub struct Summary {
     pub parameters: Vec<Formal>,
     /// The overload that runs a [`batch`] of work-items, if it is a kernel that has one.
     pub batched: Option<String>,
+    /// It only computes its result, and does no harm whatever its arguments are.
+    pub is_pure: bool,
     inlined: bool,
     /// Instructions and words of private memory, with those of the functions inlined into it.
     pub cost: u64,
@@ -90,6 +92,8 @@ fn write_body(
         body.defined.insert(id);
     }
     let record = blocks::write(&mut body, &Flow::new(module, rest)?)?;
+    body.summary.is_pure =
+        record.is_pure() && rest.iter().all(|instruction| instruction.op != Op::Unreachable);
     let batched = (is_kernel && may_run_in_step(&body, &record)).then(|| batch::write(record)).flatten();
 
     let Body { declarations, code, mut summary, .. } = body;
@@ -120,7 +124,8 @@ fn may_run_in_step(body: &Body, record: &Record) -> bool {
     let in_loops = record.loops.iter().flat_map(|blocks| &record.blocks[blocks.clone()]);
     let loops_may_be_atomic =
         in_loops.flat_map(|block| &block.steps).any(|step| step.effect == Effect::Unknown);
-    let may_spin = body.unit.uses(Atomic) && (loops_may_be_atomic || !body.unit.functions.is_empty());
+    let may_spin = body.unit.uses(Atomic)
+        && (loops_may_be_atomic || body.unit.functions.values().any(|callee| !callee.is_pure));
     let callee_waits = body.unit.functions.values().any(|callee| callee.sites > 0);
     let has_obstacle =
         [Assert, Fence, Lockstep, Printf, Volatile].into_iter().any(|feature| body.unit.uses(feature));

@@ -27,7 +27,7 @@ impl Body<'_, '_> {
             Op::ControlBarrier | Op::ControlBarrierWaitINTEL => {
                 (self.control_barrier(instruction), Effect::Barrier)
             }
-            Op::FunctionCall => (self.call(instruction), Effect::Unknown),
+            Op::FunctionCall => return self.call(instruction),
             Op::ExtInst if self.takes_pointer(instruction) => (self.opencl(instruction), Effect::Write),
             Op::ExtInst => (self.opencl(instruction), Effect::Costly),
             _ => {

@@ -1,5 +1,6 @@
 //! A record of a function's C++, from which [`batch`](super::batch) can write it again in another order.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 
@@ -95,6 +96,16 @@ pub struct Record<'p> {
 }
 
 impl<'p> Record<'p> {
+    /// Whether it has no effect, and goes only forward.
+    pub fn is_pure(&self) -> bool {
+        let mut passed = HashSet::new();
+        let goes_forward = |block: &Block| {
+            passed.insert(block.label) && block.edges.iter().all(|edge| !passed.contains(&edge.target))
+        };
+        self.blocks.iter().all(goes_forward)
+            && self.steps().all(|(_, step)| step.effect < Effect::Read && step.effect != Effect::Position)
+    }
+
     /// Each with its block's place.
     pub fn steps(&self) -> impl Iterator<Item = (usize, &Step<'p>)> {
         (0..).zip(&self.blocks).flat_map(|(place, block)| block.steps.iter().map(move |step| (place, step)))
