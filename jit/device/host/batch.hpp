@@ -65,6 +65,13 @@ INLINE void send(u32 &mask, u32 chosen, u32 &waiting) {
   mask &= ~chosen;
 }
 
+// GCC would unroll a loop of 16 before it could vectorise it.
+#if USES_WAITS && !defined(__clang__)
+#define VECTORISE_FIRST _Pragma("GCC unroll 8")
+#else
+#define VECTORISE_FIRST
+#endif
+
 // Each kind of pass runs its statements for every `lane` in `mask`.
 
 #define SCALAR_PASS(...)                               \

@@ -15,11 +15,8 @@
 
 #ifdef __clang__
 #define INDEPENDENT_ROUNDS _Pragma("clang loop vectorize(assume_safety)")
-#define VECTORISE_FIRST
 #else
 #define INDEPENDENT_ROUNDS _Pragma("GCC ivdep")
-// Keeps a short loop from being unrolled before it is vectorised.
-#define VECTORISE_FIRST _Pragma("GCC unroll 8")
 #endif
 
 #define DIVISION_TRAPS true

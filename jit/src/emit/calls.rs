@@ -152,7 +152,9 @@ impl Body<'_, '_> {
                 self.statement(format_args!("assertion_failed(item, {arguments})"));
                 Ok(Effect::Unknown)
             }
-            Callee::CheckedProduct => self.two_results(instruction, 1, "$0 * $1", "cl::mul_hi(@0, @1) != 0"),
+            Callee::CheckedProduct => {
+                self.two_results(instruction, 1, "$0 * $1", "cl::mul_hi(@0, @1) != 0").map(|()| Effect::None)
+            }
             Callee::Intrinsic(formula) => {
                 self.uses(Feature::Integer);
                 self.formula(instruction, arguments, formula, |scalar| !scalar.is_odd())

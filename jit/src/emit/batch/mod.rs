@@ -18,6 +18,7 @@ use variation::Variation;
 
 /// Longer kernels would take too long to compile.
 const MOST_STEPS: usize = 2000;
+const MOST_PASSES: usize = 64;
 /// Of the stack, for one lane.
 const MOST_COLUMN_BYTES: u64 = 8 << 10;
 /// At most.
@@ -40,11 +41,12 @@ pub fn write(mut record: Record) -> Option<Batched> {
     let plan = Plan::new(&record, &graph);
     let barriers: Vec<_> = record.steps().filter(|(_, step)| step.effect == Effect::Barrier).collect();
     let bytes: u64 = plan.columns.values().map(|ty| ty.size.max(4)).sum();
-    let can = bytes <= MOST_COLUMN_BYTES && !barriers.iter().any(|&(place, _)| graph.may_overtake_at(place));
+    let is_small = bytes <= MOST_COLUMN_BYTES && plan.passes().count() <= MOST_PASSES;
+    let can = is_small && !barriers.iter().any(|&(place, _)| graph.may_overtake_at(place));
     // A batch waits at a barrier as one, and a single block vectorises as it is.
     let pays = !barriers.is_empty() || (record.blocks.len() > 1 && plan.pays());
     (can && pays).then(|| Batched {
-        code: Writer { plan: &plan, code: String::new() }.function(&record),
+        code: Writer { plan: &plan, code: String::new() }.function(&record, &graph),
         // Any value may be spilt as a vector.
         stack: LANES * (bytes + 8 * plan.definitions.len() as u64),
     })
@@ -65,7 +67,7 @@ impl Writer<'_> {
     }
 
     /// `at<label>` is the mask of the lanes that wait to run a block.
-    fn function(mut self, record: &Record) -> String {
+    fn function(mut self, record: &Record, graph: &Graph) -> String {
         for (&column, ty) in &self.plan.columns {
             self.line(format!("Column<{ty}> {};", column_name(column)));
         }
@@ -76,19 +78,19 @@ impl Writer<'_> {
             if record.loops.iter().any(|blocks| blocks.start == place) {
                 self.line(format!("while (at{}) {{", block.label));
             }
-            self.block(block, pieces);
+            self.block(block, pieces, graph.innermost_loop(place).is_some());
             record.loops.iter().filter(|blocks| blocks.end == place + 1).for_each(|_| self.line("}"));
         }
         self.code
     }
 
-    fn block(&mut self, block: &Block, pieces: &[Piece]) {
+    fn block(&mut self, block: &Block, pieces: &[Piece], is_in_loop: bool) {
         self.line(format!("if (u32 mask = take(at{})) {{", block.label));
         (0..block.conditions().count()).for_each(|index| self.line(format!("u32 taken{index} = 0;")));
         for piece in pieces {
             match piece {
                 Piece::Once(step) => self.code += &step.code,
-                Piece::EachLane(pass) => self.pass(pass),
+                Piece::EachLane(pass) => self.pass(pass, is_in_loop),
             }
         }
         for (index, edge) in block.edges.iter().enumerate() {
@@ -104,11 +106,13 @@ impl Writer<'_> {
         self.line("}");
     }
 
-    fn pass(&mut self, pass: &Pass) {
+    fn pass(&mut self, pass: &Pass, is_in_loop: bool) {
         self.line(match pass.effect() {
             _ if pass.is_scalar => "SCALAR_PASS(",
-            Effect::Read | Effect::Write => "VECTOR_PASS(",
-            _ => "PURE_PASS(",
+            // This one takes longest to compile, so it is kept for where the work is.
+            Effect::Costly => "PURE_PASS(",
+            Effect::None if is_in_loop => "PURE_PASS(",
+            _ => "VECTOR_PASS(",
         });
         let mut ready = HashSet::new();
         pass.steps.iter().for_each(|step| self.step(step, &mut ready));

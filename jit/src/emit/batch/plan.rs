@@ -98,7 +98,7 @@ impl<'r> Plan<'r> {
         self.passes().map(gain_of_pass).sum::<i64>() > 0
     }
 
-    fn passes(&self) -> impl Iterator<Item = &Pass<'r>> {
+    pub fn passes(&self) -> impl Iterator<Item = &Pass<'r>> {
         self.pieces
             .iter()
             .flatten()
