@@ -10,9 +10,9 @@
 mod allowlist;
 mod backend;
 mod boundary;
+mod diagnostics;
 mod error;
 mod handle;
-mod log;
 mod pi;
 mod process;
 mod runtime;

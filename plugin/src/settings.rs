@@ -1,6 +1,7 @@
 //! Every setting, read once from the environment.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -8,7 +9,7 @@ use std::sync::LazyLock;
 use tracing_subscriber::filter::Targets;
 
 use crate::backend::BackendKind;
-use crate::log;
+use crate::diagnostics;
 
 const MAX_HOST_DEVICES: usize = 64;
 
@@ -39,7 +40,10 @@ pub struct Settings {
     pub host_devices: usize,
     pub host_sub_group: u32,
     pub cache_dir: Option<PathBuf>,
+    /// For tests: which of the driver's calls that can fail does, counting from 1.
+    pub failing_call: Option<u64>,
     log: Option<Targets>,
+    trace: Option<String>,
 }
 
 /// The settings, or `None` after one line on stderr when a value is wrong. Guessing what was meant
@@ -48,9 +52,8 @@ pub fn get() -> Option<&'static Settings> {
     static SETTINGS: LazyLock<Option<Settings>> = LazyLock::new(|| {
         let read = |name: &str| std::env::var_os(name).map(|value| value.to_string_lossy().into_owned());
         let settings = Settings::parse(read).inspect_err(|mistake| complain(mistake)).ok()?;
-        if let Some(filter) = settings.log.clone() {
-            log::start(filter);
-        }
+        let trace = settings.trace.as_deref().map(create_trace).transpose();
+        diagnostics::start(settings.log.clone(), trace.inspect_err(|mistake| complain(mistake)).ok()?);
         Some(settings)
     });
     SETTINGS.as_ref()
@@ -81,8 +84,13 @@ impl Settings {
             host_devices: text("SYCLONE_HOST_DEVICES").map_or(Ok(1), |count| parse_host_devices(&count))?,
             host_sub_group: setting(&text, "SYCLONE_HOST_SUB_GROUP", &[("32", 32), ("64", 64)])?,
             cache_dir: text("SYCLONE_CACHE_DIR")
-                .map(PathBuf::from)
+                .map(|path| parse_path(&path))
                 .or_else(|| Some(xdg_cache().or_else(home_cache)?.join("syclone"))),
+            failing_call: text("SYCLONE_FAIL_CALL")
+                .map(|number| number.parse())
+                .transpose()
+                .map_err(|cause| format!("SYCLONE_FAIL_CALL is not a number: {cause}"))?,
+            trace: text("SYCLONE_TRACE"),
             log: text("SYCLONE_LOG").map(|filter| parse_log(&filter)).transpose()?,
         })
     }
@@ -122,6 +130,18 @@ fn parse_host_devices(count: &str) -> Result<usize, String> {
     count.parse().ok().filter(|count| (1..=MAX_HOST_DEVICES).contains(count)).ok_or_else(|| {
         format!("SYCLONE_HOST_DEVICES is {count:?}; give a number from 1 to {MAX_HOST_DEVICES}")
     })
+}
+
+/// No shell expands `~` in quotes, in a job script's list of variables or in Python.
+fn parse_path(path: &str) -> PathBuf {
+    let in_home = || Some(std::env::home_dir()?.join(path.strip_prefix("~/")?));
+    in_home().unwrap_or_else(|| path.into())
+}
+
+/// `%p` stands for the process's id, so that ranks and children get a file each.
+fn create_trace(path: &str) -> Result<File, String> {
+    let path = parse_path(&path.replace("%p", &std::process::id().to_string()));
+    File::create(&path).map_err(|cause| format!("SYCLONE_TRACE: cannot write {}: {cause}", path.display()))
 }
 
 fn parse_log(filter: &str) -> Result<Targets, String> {
@@ -170,5 +190,9 @@ mod tests {
     fn the_cache_lies_under_the_xdg_folder() {
         assert_eq!(parse("XDG_CACHE_HOME", "/var/c").unwrap().cache_dir, Some("/var/c/syclone".into()));
         assert_eq!(parse("SYCLONE_CACHE_DIR", "/k").unwrap().cache_dir, Some("/k".into()));
+        assert_eq!(
+            parse("SYCLONE_CACHE_DIR", "~/k").unwrap().cache_dir,
+            std::env::home_dir().map(|home| home.join("k"))
+        );
     }
 }

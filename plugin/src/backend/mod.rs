@@ -4,14 +4,17 @@
 mod description;
 mod gpu;
 mod host;
+mod observed;
 mod step;
 mod types;
 
 pub use description::*;
 pub use host::{CORES, MEMORY_SIZE as HOST_MEMORY_SIZE, copy_on_host, read_host, write_host};
+pub use observed::observe;
 pub use step::{Node, Step};
 pub use types::*;
 
+use self::observed::{DRIVER_LOG, Observed, Reply};
 use crate::error::Result;
 use crate::settings::Settings;
 
@@ -57,7 +60,7 @@ pub trait Adapter: Send + Sync {
     fn adopt(&self, context: NativeHandle, owned: bool) -> Result<Option<Box<dyn Driver>>>;
 }
 
-/// Declares [`Driver`], and [`Traced`] over the same methods.
+/// Declares [`Driver`], and [`Observed`] over the same methods.
 macro_rules! dispatch_table {
     ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
         /// An open device. Any thread may call it, whatever context is current there.
@@ -65,20 +68,14 @@ macro_rules! dispatch_table {
             $($(#[$doc])* fn $name(&self, $($argument: $type),*) $(-> $result)?;)*
         }
 
-        /// Logs each call to a driver.
-        pub struct Traced(pub Box<dyn Driver>);
-
-        impl Driver for Traced {
+        impl Driver for Observed {
             $(fn $name(&self, $($argument: $type),*) $(-> $result)? {
                 tracing::trace!(target: DRIVER_LOG, $(?$argument,)* stringify!($name));
-                self.0.$name($($argument),*)
+                Reply::injected_failure().unwrap_or_else(|| self.0.$name($($argument),*))
             })*
         }
     };
 }
-
-/// The `tracing` target of [`Traced`].
-pub const DRIVER_LOG: &str = "syclone::driver";
 
 dispatch_table! {
     fn native_context() -> NativeHandle;

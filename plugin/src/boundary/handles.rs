@@ -74,6 +74,7 @@ impl<'a> Enqueue<'a> {
             blocking,
             wants_event: self.event.is_some(),
             may_defer: false,
+            label: None,
         })?;
         self.event.zip(event).map_or(Ok(()), |(place, event)| place.give(event))
     }

@@ -123,6 +123,7 @@ pub unsafe fn call<A, P>(
     body: impl Body<A, P>,
     arguments: A,
 ) -> std::result::Result<i32, ErrorKind> {
+    let _span = tracing::trace_span!(target: CALL_LOG, "call", label = %name).entered();
     // SAFETY: the caller's promise.
     catch_unwind(AssertUnwindSafe(|| unsafe { body.call(arguments) }))
         .unwrap_or_else(|_| Err(error!(Internal, "Syclone has a bug, which it described on stderr")))

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::memory::{Allocator, HandedOver, Rental, UsmTable};
 use super::scheduler::Scheduler;
 use super::session::Session;
-use super::stream::{Clock, Pump, StreamList, Streams};
+use super::stream::{Clock, Followers, Pump, StreamList, Streams};
 use super::{Device, instance};
 use crate::backend::{Address, MemoryKind, NativeHandle};
 use crate::error::{ErrorKind, Result, bail, ensure, error};
@@ -29,6 +29,7 @@ pub struct Context {
     pub(super) allocator: Arc<Allocator>,
     pub(super) scheduler: Arc<Scheduler>,
     pub(super) pump: Arc<Pump>,
+    pub(super) followers: Followers,
     deleters: Mutex<Vec<Deleter>>,
 }
 
@@ -57,6 +58,7 @@ impl Context {
             handed_over: HandedOver::default(),
             allocator: Allocator::new(&devices, &streams, &scheduler),
             pump: Arc::default(),
+            followers: Followers::default(),
             deleters: Mutex::default(),
             devices,
             streams,
@@ -135,7 +137,9 @@ impl Context {
     pub(super) fn drain(&self) {
         self.scheduler.close();
         self.pump.stop();
+        self.allocator.stop_tidying();
         self.streams.unfinished().wait().ok();
+        self.followers.stop();
     }
 
     pub(super) fn close(&self) {

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 use super::{Context, Platform, platform};
 use crate::error::Result;
-use crate::{allowlist, process};
+use crate::{allowlist, diagnostics, process};
 
 struct Instance {
     /// How often the plugin was initialised and not yet torn down: once for each of its file names.
@@ -47,6 +47,7 @@ pub fn detach() {
     contexts.iter().for_each(|context| context.close());
     INSTANCE.lock().contexts.clear();
     platforms.iter().flat_map(|platform| platform.devices()).for_each(|device| device.close());
+    diagnostics::finish();
     // A late release reads the header of a device, which has no count of its own to keep it.
     std::mem::forget(platforms);
 }

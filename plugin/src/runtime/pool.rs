@@ -42,7 +42,7 @@ mod tests {
     #[test]
     fn few_more_are_made_than_are_held_in_whatever_order_they_are_released() {
         let (mut pool, mut made) = (Pool::default(), 0);
-        let mut held = vec![Arc::new(0); 1000];
+        let mut held = vec![None; 1000];
         for turn in 0..100_000 {
             let create = || {
                 made += 1;
@@ -50,7 +50,7 @@ mod tests {
             };
             let object = Arc::clone(pool.acquire(create).unwrap());
             assert_eq!(Arc::strong_count(&object), 2);
-            held[turn * turn / 7 % 1000] = object;
+            held[turn * turn / 7 % 1000] = Some(object);
         }
         assert!(made <= 1251, "made {made}");
     }

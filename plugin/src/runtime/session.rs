@@ -5,9 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
-use tracing::Level;
 
-use crate::backend::{Address, DRIVER_LOG, Driver, MemoryKind, Resource, Traced};
+use crate::backend::{self, Address, Driver, MemoryKind, Resource};
 use crate::process;
 
 pub struct Session {
@@ -19,8 +18,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(driver: Box<dyn Driver>) -> Arc<Self> {
-        let is_traced = tracing::enabled!(target: DRIVER_LOG, Level::TRACE);
-        let driver = if is_traced { Box::new(Traced(driver)) } else { driver };
+        let driver = backend::observe(driver);
         Arc::new(Self { driver, resources: Mutex::new(Some(BTreeSet::new())), unloads: 0.into() })
     }
 

@@ -10,6 +10,7 @@ mod gate;
 mod report;
 mod runner;
 mod selection;
+mod sweep;
 
 use std::fs;
 use std::num::{NonZeroU32, NonZeroUsize};
@@ -57,6 +58,9 @@ struct Options {
     /// Skip the cases that keep a kernel running, for tools that run one command at a time
     #[arg(long)]
     serial_device: bool,
+    /// Run each case once for each of its first N driver calls, with Syclone failing that call
+    #[arg(long, value_name = "N")]
+    fail_calls: Option<u32>,
     /// Write the test kernels as a shared object for the host, and run nothing
     #[arg(long, value_name = "FILE")]
     write_host_kernels: Option<PathBuf>,
@@ -72,7 +76,7 @@ fn run(options: &Options) -> anyhow::Result<bool> {
         return Ok(true);
     }
     match (&options.plugin, &options.child) {
-        (Some(plugin), Some(assignment)) => runner::run_case(plugin, assignment, options).map(|()| true),
+        (Some(plugin), Some(assignment)) => runner::run_case(plugin, assignment, options),
         (Some(plugin), None) if !options.list => runner::run_suite(plugin, options),
         _ => {
             let names: Vec<_> = selection::cases(&options.filters)?.iter().map(|case| case.name()).collect();

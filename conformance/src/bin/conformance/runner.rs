@@ -2,12 +2,13 @@
 
 use std::fs::{self, File};
 use std::os::unix::process::ExitStatusExt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, io};
 
-use anyhow::{Context as _, bail, ensure};
+use anyhow::{Context as _, ensure};
 use pi_abi::*;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use syclone_conformance::client::{self, Device};
@@ -17,7 +18,10 @@ use crate::case::{Case, Setup, Stop};
 use crate::fixture::Test;
 use crate::report::{self, Record, Verdict};
 use crate::selection::{self, Skips};
+use crate::sweep::{Ending, sweep};
 use crate::{Options, cases};
+
+const DRIVER_LOG: (&str, &str) = ("SYCLONE_LOG", "syclone::driver=trace");
 
 /// What the runner tells the process of a case.
 #[derive(clap::Args)]
@@ -56,7 +60,24 @@ impl Subject {
     }
 
     fn run(&self, case: &Case, plugin: &Path, options: &Options) -> io::Result<Verdict> {
+        let run = |failing_call| self.run_once(case, plugin, options, failing_call);
+        match options.fail_calls {
+            Some(calls) => sweep(calls, |call| run(Some(call))),
+            None => Ok(run(None)?.verdict),
+        }
+    }
+
+    fn run_once(
+        &self,
+        case: &Case,
+        plugin: &Path,
+        options: &Options,
+        failing_call: Option<u32>,
+    ) -> io::Result<Ending> {
         let file = |extension: &str| self.folder.path().join(case.name()).with_extension(extension);
+        for earlier in ["output", "verdict"] {
+            fs::remove_file(file(earlier)).ok();
+        }
         let output = File::options().create(true).append(true).open(file("output"))?;
         let mut command = Command::new(env::current_exe()?);
         command.arg("--plugin").arg(plugin).args(["--child-case", case.name()]);
@@ -70,19 +91,26 @@ impl Subject {
         command.env_remove("RUST_BACKTRACE");
         command.envs(match case.setup {
             Setup::PerThread => Some(("SYCLONE_DEFAULT_STREAM", "per-thread")),
-            Setup::Traced => Some(("SYCLONE_LOG", "syclone::driver=trace")),
+            Setup::Traced => Some(DRIVER_LOG),
             Setup::TwoDevices if !self.has_sibling => Some(("SYCLONE_HOST_DEVICES", "2")),
             Setup::TwoDevices | Setup::Plain => None,
         });
+        if let Some(call) = failing_call {
+            command.envs([DRIVER_LOG, ("SYCLONE_FAIL_CALL", &call.to_string())]);
+        }
         let status = command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output).status()?;
-        let cause = match fs::read_to_string(file("verdict")) {
-            Ok(reason) if status.success() && reason.is_empty() => return Ok(Verdict::Passed),
-            Ok(reason) if status.success() => return Ok(Verdict::Skipped(reason)),
-            _ if status.signal() == Some(libc::SIGALRM) => format!("no end after {} s", options.timeout),
-            Ok(_) => format!("{status}, after the case itself had ended"),
-            Err(_) => status.to_string(),
+        let output = String::from_utf8_lossy(&fs::read(file("output"))?).into_owned();
+        let failed = |cause| Verdict::Failed { cause, output: output.clone() };
+        let verdict = match fs::read_to_string(file("verdict")) {
+            Ok(reason) if status.success() && reason.is_empty() => Verdict::Passed,
+            Ok(reason) if status.success() => Verdict::Skipped(reason),
+            _ if status.signal() == Some(libc::SIGALRM) => {
+                failed(format!("no end after {} s", options.timeout))
+            }
+            Ok(_) => failed(format!("{status}, after the case itself had ended")),
+            Err(_) => failed(status.to_string()),
         };
-        Ok(Verdict::Failed { cause, output: String::from_utf8_lossy(&fs::read(file("output"))?).into() })
+        Ok(Ending { verdict, by_signal: status.signal().is_some(), output })
     }
 }
 
@@ -137,7 +165,7 @@ pub fn limit_time(limit: Duration) {
 }
 
 /// The whole life of a case's process.
-pub fn run_case(plugin: &Path, assignment: &Assignment, options: &Options) -> anyhow::Result<()> {
+pub fn run_case(plugin: &Path, assignment: &Assignment, options: &Options) -> anyhow::Result<bool> {
     limit_time(Duration::from_secs(options.timeout.get().into()));
     let case = cases::all().find(|case| case.name() == assignment.child_case).context("no such case")?;
     let device = client::load(plugin, options.ur_loader.as_deref())?
@@ -146,12 +174,18 @@ pub fn run_case(plugin: &Path, assignment: &Assignment, options: &Options) -> an
         .nth(options.device.unwrap_or(0));
     let binary = fs::read(&assignment.child_kernels)?;
     let test = Test::new(plugin, device.context("the device is gone")?, binary, options.serial_device)?;
-    let verdict = match (case.run)(&test) {
-        Ok(()) => String::new(),
-        Err(Stop::Skip(reason)) => reason,
-        Err(Stop::Fail(cause)) => bail!(cause),
+    let verdict = match catch_unwind(AssertUnwindSafe(|| (case.run)(&test))) {
+        Ok(Ok(())) => Some(String::new()),
+        Ok(Err(Stop::Skip(reason))) => Some(reason),
+        Ok(Err(Stop::Fail(cause))) => {
+            eprintln!("error: {cause}");
+            None
+        }
+        Err(_) => None,
     };
-    fs::write(&assignment.child_verdict, verdict)?;
+    verdict.iter().try_for_each(|verdict| fs::write(&assignment.child_verdict, verdict))?;
+    // Also after a failure, from which a plugin must recover too.
     drop(test);
-    Ok(client::tear_down()?)
+    client::tear_down()?;
+    Ok(verdict.is_some())
 }

@@ -38,6 +38,16 @@ impl GpuDriver {
             .or_else(|failure| if failure.status == DEINITIALIZED { Ok(()) } else { Err(failure) })
     }
 
+    /// For calls that our own threads make unasked. By default a driver fails them, and with them any
+    /// stream capture that another library has under way.
+    fn despite_capture(&self, call: impl FnOnce(&'static Api) -> Outcome) -> Outcome {
+        self.synchronize(|api| {
+            let mut mode = RELAXED_CAPTURE;
+            api.exchange_capture_mode(&mut mode)?;
+            call(api).and(api.exchange_capture_mode(&mut mode))
+        })
+    }
+
     fn create_own_stream(&self, flags: c_uint, priority: Priority) -> Outcome<NativeHandle> {
         self.context.call(|api| {
             let (mut lowest, mut highest) = (0, 0);
@@ -93,7 +103,7 @@ impl Driver for GpuDriver {
     }
 
     fn is_reached(&self, marker: MarkerHandle) -> Result<bool> {
-        match self.synchronize(|api| api.query_event(marker.0)) {
+        match self.despite_capture(|api| api.query_event(marker.0)) {
             Ok(()) => Ok(true),
             Err(failure) if failure.status == NOT_READY => Ok(false),
             Err(failure) => Err(failure.into()),
@@ -191,7 +201,7 @@ impl Driver for GpuDriver {
     }
 
     fn destroy(&self, resource: Resource) {
-        let destroyed = self.synchronize(|api| match resource {
+        let destroyed = self.despite_capture(|api| match resource {
             Resource::Stream(stream) => api.destroy_stream(stream.0),
             Resource::Marker(marker) => api.destroy_event(marker.0),
             Resource::Graph(graph) => Graph::destroy(api, graph),

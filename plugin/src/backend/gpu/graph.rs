@@ -67,8 +67,8 @@ impl Graph {
     fn add(&mut self, api: &'static Api, node: &Node) -> Result {
         let after: Vec<_> = node.after.iter().map(|&index| self.nodes[index]).collect();
         let Step::Launch(launch) = &node.step else { bail!(Unsupported, "a graph holds only launches") };
-        // SAFETY: the list has the stated length, and the description lasts for the call.
         let add = |kernel: &KernelNode| {
+            // SAFETY: the list has the stated length, and the description lasts for the call.
             output(|node| unsafe {
                 api.add_kernel_node(node, self.template, after.as_ptr(), after.len(), kernel)
             })

@@ -46,6 +46,7 @@ numbers! {
         STREAM_LEGACY: usize = 1, CU_STREAM_LEGACY, hipStreamLegacy;
         STREAM_PER_THREAD: usize = 2, CU_STREAM_PER_THREAD, hipStreamPerThread;
         STREAM_NON_BLOCKING: c_uint = 1, CU_STREAM_NON_BLOCKING, hipStreamNonBlocking;
+        RELAXED_CAPTURE: c_int = 2, CU_STREAM_CAPTURE_MODE_RELAXED, hipStreamCaptureModeRelaxed;
         EVENT_DISABLE_TIMING: c_uint = 2, CU_EVENT_DISABLE_TIMING, hipEventDisableTiming;
 
         HOST_PORTABLE: c_uint = 1, CU_MEMHOSTALLOC_PORTABLE, hipHostMallocPortable;

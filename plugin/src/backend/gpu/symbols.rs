@@ -100,6 +100,8 @@ symbols! {
         cuStreamCreateWithPriority, hipStreamCreateWithPriority;
     safe fn stream_after_event(stream: Handle, event: Handle, flags: c_uint) =
         cuStreamWaitEvent, hipStreamWaitEvent;
+    safe fn exchange_capture_mode(mode: &mut c_int) =
+        cuThreadExchangeStreamCaptureMode, hipThreadExchangeStreamCaptureMode;
     safe fn destroy_stream(stream: Handle) = cuStreamDestroy_v2, hipStreamDestroy;
 
     safe fn create_event(event: &mut Handle, flags: c_uint) = cuEventCreate, hipEventCreateWithFlags;

@@ -121,7 +121,11 @@ impl Kernel {
         let step = shape.step(bytes.as_slice().into());
         // What only the driver can refuse, it refuses at a kernel's first launch.
         let has_run = compiled.has_run.load(Relaxed);
-        let submission = Submission { may_defer: has_run && device.compute.has_fast_graphs, ..submission };
+        let submission = Submission {
+            may_defer: has_run && device.compute.has_fast_graphs,
+            label: Some(&self.name),
+            ..submission
+        };
         let event = if parts.is_empty() {
             queue.enqueue(&[step], uses.as_slice(), submission)
         } else {

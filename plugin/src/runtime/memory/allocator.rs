@@ -3,10 +3,12 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use parking_lot::{Mutex, MutexGuard};
 
 use super::cache::{self, Block, Cache};
+use super::janitor::Janitor;
 use crate::backend::{Address, HOST_MEMORY_SIZE, MemoryKind, Resource};
 use crate::error::Result;
 use crate::runtime::Device;
@@ -17,6 +19,9 @@ use crate::runtime::stream::{Dependencies, StreamList};
 /// A pool keeps at most this share of its memory unused, and at most [`MAX_UNUSED_SIZE`].
 const UNUSED_SHARE: u64 = 8;
 const MAX_UNUSED_SIZE: u64 = 4 << 30;
+
+/// What a pool may keep unused for ever.
+const NEGLIGIBLE_SIZE: usize = 16 << 20;
 
 pub struct Allocator {
     state: Mutex<State>,
@@ -29,12 +34,21 @@ struct State {
     pools: Vec<Pool>,
     /// Oldest first. Each fence covers the ones before it.
     retired: VecDeque<(Fence, Goods)>,
+    /// Counts allocations and releases.
+    uses: u64,
+    janitor: Janitor,
 }
 
 struct Pool {
     cache: Cache,
     retired_size: usize,
     limit: usize,
+}
+
+impl Pool {
+    fn unused_size(&self) -> usize {
+        self.cache.idle_size() + self.retired_size
+    }
 }
 
 /// The work that was unfinished at a release.
@@ -81,7 +95,12 @@ impl Allocator {
             limit: (size / UNUSED_SHARE).min(MAX_UNUSED_SIZE) as usize,
         });
         Arc::new(Self {
-            state: Mutex::new(State { pools: pools.collect(), retired: VecDeque::new() }),
+            state: Mutex::new(State {
+                pools: pools.collect(),
+                retired: VecDeque::new(),
+                uses: 0,
+                janitor: Janitor::default(),
+            }),
             streams: Arc::clone(streams),
             scheduler: Arc::clone(scheduler),
         })
@@ -101,6 +120,7 @@ impl Allocator {
         };
         let size = cache::block_size(size);
         let mut state = self.state.lock();
+        state.uses += 1;
         let cached = state.pools[pool].cache.take(size).or_else(|| {
             self.reap(&mut state, true);
             state.pools[pool].cache.take(size)
@@ -153,8 +173,9 @@ impl Allocator {
         (held.is_some() || !issued.is_complete()).then_some(Fence { issued, held })
     }
 
-    fn release(&self, goods: Goods, fence: Option<Fence>) {
+    fn release(self: &Arc<Self>, goods: Goods, fence: Option<Fence>) {
         let mut state = self.state.lock();
+        state.uses += 1;
         let pool = match (goods, fence) {
             (Goods::Block { block, pool }, None) => {
                 state.pools[pool].cache.put(block);
@@ -175,6 +196,31 @@ impl Allocator {
             self.reap(&mut state, false);
         }
         self.keep_within_limit(&mut state, pool);
+        if state.janitor.is_resting() && state.pools[pool].unused_size() > NEGLIGIBLE_SIZE {
+            let (allocator, mut uses_seen) = (Arc::clone(self), state.uses);
+            state.janitor.start(move || allocator.tidy(&mut uses_seen));
+        }
+    }
+
+    /// Gives way if nothing has happened since the last call, and says whether it did. While the device
+    /// works it does not, since a driver's free would wait for that and hold up launches.
+    fn tidy(&self, uses_seen: &mut u64) -> bool {
+        let uses = self.state.lock().uses;
+        if std::mem::replace(uses_seen, uses) != uses || !self.streams.unfinished().poll().unwrap_or(true) {
+            return false;
+        }
+        self.give_way();
+        let mut state = self.state.lock();
+        let is_tidy = state.pools.iter().all(|pool| pool.unused_size() <= NEGLIGIBLE_SIZE);
+        if is_tidy {
+            state.janitor.rest();
+        }
+        is_tidy
+    }
+
+    pub fn stop_tidying(&self) {
+        let thread = self.state.lock().janitor.stop();
+        thread.map(JoinHandle::join);
     }
 
     /// Past the limit, a release waits for the device as the driver's own would.

@@ -5,6 +5,7 @@ mod buffer;
 mod cache;
 mod format;
 mod image;
+mod janitor;
 mod storage;
 mod usm;
 

@@ -65,6 +65,7 @@ impl UsmPool {
             blocking: true,
             wants_event: false,
             may_defer: false,
+            label: None,
         };
         queue.fill(Target::Pointer(address).at(0), [size, 1], &[0], submission).map(drop)
     }

@@ -101,7 +101,8 @@ impl Transfer {
             return self.run_in_one_piece(queue, command, after);
         }
         after.wait()?;
-        let start = process::now();
+        let (start, _span) =
+            (process::now(), tracing::trace_span!("staged copy", bytes = self.copy.size()).entered());
         let _claim = Claim::bring_now(&queue.context, command.uses, queue.device)?;
         self.run_in_parts(&queue.context, queue.device)?;
         Ok(Outcome::Done([start, process::now()]))

@@ -13,7 +13,7 @@ use crate::process;
 use crate::runtime::event::{Outcome, Timing};
 use crate::runtime::memory::{Claim, Use};
 use crate::runtime::scheduler::{Job, Task};
-use crate::runtime::stream::{Dependencies, Mark, Point, Stream};
+use crate::runtime::stream::{Dependencies, Followers, Mark, Point, Stream};
 use crate::runtime::{CommandKind, Event};
 
 /// What every call that enqueues says, besides its work.
@@ -24,6 +24,8 @@ pub struct Submission<'a> {
     pub wants_event: bool,
     /// A launch that the driver will not refuse, so that it can be issued after the call returns.
     pub may_defer: bool,
+    /// The kernel's name, for the timeline.
+    pub label: Option<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,6 +35,8 @@ pub(super) struct Command<'a> {
     pub uses: &'a [Use],
     pub role: Role,
     pub mark: Mark,
+    /// What the timeline calls it, if there is one.
+    pub label: Option<&'a str>,
     pub may_defer: bool,
     /// Then its dependencies already include the queue's order as it was at submission.
     pub was_held: bool,
@@ -56,12 +60,16 @@ impl Queue {
                 blockers.push(Arc::clone(&event));
             }
         }
+        let is_followed = Followers::are_wanted() && !steps.is_empty();
+        let label = is_followed
+            .then(|| submission.label.map_or_else(|| format!("{:?}", submission.kind), str::to_owned));
         let command = Command {
+            label: label.as_deref(),
             steps,
             uses,
             role: self.role(&submission),
             mark: self.mark(&submission),
-            may_defer: submission.may_defer,
+            may_defer: submission.may_defer && !is_followed,
             was_held: false,
         };
 
@@ -164,7 +172,11 @@ impl Queue {
             }
             _ => None,
         };
-        let submitted = deferred.map_or_else(|| stream.submit(&after, command.mark, work), Ok)?;
+        let mark = if command.label.is_some() { Mark::Timed } else { command.mark };
+        let submitted = deferred.map_or_else(|| stream.submit(&after, mark, work), Ok)?;
+        if let (Some(label), Some(markers)) = (command.label, &submitted.timed) {
+            self.context.followers.follow(&stream, label.to_owned(), markers.clone());
+        }
         claim.note_use(&submitted.point);
 
         let is_latest = !command.was_held || !self.properties.out_of_order;
@@ -207,9 +219,17 @@ impl Queue {
             .held(ticket, submitted, &blockers);
         let steps: Vec<_> = command.steps.iter().map(Step::to_static).collect();
         let (queue, uses, role, mark) = (Arc::clone(self), command.uses.to_vec(), command.role, command.mark);
+        let label = command.label.map(str::to_owned);
         let run = move |after: Result<Dependencies>| {
-            let command =
-                Command { steps: &steps, uses: &uses, role, mark, may_defer: false, was_held: true };
+            let command = Command {
+                steps: &steps,
+                uses: &uses,
+                role,
+                mark,
+                label: label.as_deref(),
+                may_defer: false,
+                was_held: true,
+            };
             queue.run_held(command, transfer, after?)
         };
         let job = Job::Command(Arc::clone(&event), Box::new(run));

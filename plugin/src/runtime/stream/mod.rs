@@ -1,8 +1,10 @@
 //! Streams, whose progress is a rising number. A command is a [`Point`]: a stream and its number.
 //! The driver is asked only when comparing numbers gives no answer.
 
+mod activity;
 mod backlog;
 mod clock;
+mod follower;
 mod list;
 mod point;
 mod pump;
@@ -10,19 +12,20 @@ mod replay;
 mod supply;
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 pub use clock::{Anchor, Clock};
 use crossbeam_utils::CachePadded;
+pub use follower::Followers;
 pub use list::StreamList;
 use parking_lot::Mutex;
 pub use point::{Dependencies, Marker, Point};
 pub use pump::Pump;
 pub use supply::{LaneSet, Lease, Streams};
 
+use self::activity::Activity;
 use self::backlog::{Backlog, Deferred};
-use self::list::Activity;
 use self::replay::Replayer;
 use super::pool::Pool;
 use super::session::{Owned, Session};

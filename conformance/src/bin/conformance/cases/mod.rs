@@ -1,5 +1,6 @@
 //! The cases, one module for each part of the interface.
 
+pub use self::steady_state::DriverCalls;
 use crate::case::Case;
 
 macro_rules! suite {
@@ -29,6 +30,7 @@ mod profiling;
 mod program;
 mod queue;
 mod steady_state;
+mod stress;
 mod threads;
 mod usm;
 
@@ -52,6 +54,7 @@ suite!(
     graph,
     burst,
     steady_state,
+    stress,
     lifetime,
     bad_input
 );

@@ -13,7 +13,7 @@ cases![
 ];
 
 /// Part of Syclone's log, which has a line for each call of the driver.
-pub struct DriverCalls(String);
+pub struct DriverCalls(pub String);
 
 impl DriverCalls {
     pub fn so_far() -> Outcome<Self> {
@@ -35,7 +35,7 @@ impl DriverCalls {
     }
 
     pub fn creations(&self) -> usize {
-        ["create_stream", "create_marker", "create_graph", "allocate", "load"]
+        ["create_stream", "create_marker", "create_graph", "create_image", "allocate", "load"]
             .iter()
             .map(|operation| self.count(operation))
             .sum()

@@ -3,16 +3,19 @@
 use std::io::Write;
 
 use tracing::{Event, Subscriber};
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::fmt::FormatFields;
 use tracing_subscriber::fmt::format::{DefaultFields, Writer};
 use tracing_subscriber::layer::{Context, Layer};
-use tracing_subscriber::prelude::*;
+use tracing_subscriber::registry::LookupSpan;
 
 use crate::process;
 
-pub fn start(filter: Targets) {
-    tracing_subscriber::registry().with(Lines).with(filter).try_init().ok();
+pub fn layer<S: Subscriber + for<'a> LookupSpan<'a>>(targets: Targets) -> impl Layer<S> {
+    // Spans are for the timeline, and cost time to make.
+    Lines.with_filter(filter_fn(move |event| {
+        event.is_event() && targets.would_enable(event.target(), event.level())
+    }))
 }
 
 /// The stock layer panics once a thread's locals are gone, which is when static SYCL objects call us.

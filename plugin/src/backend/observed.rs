@@ -1,0 +1,45 @@
+//! A driver whose calls are logged, and one of which a test can make fail.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Driver;
+use crate::error::{Result, error};
+use crate::settings;
+
+/// The `tracing` target of [`Observed`].
+pub const DRIVER_LOG: &str = "syclone::driver";
+
+/// Its methods are declared with the dispatch table.
+pub struct Observed(pub(super) Box<dyn Driver>);
+
+/// Wraps the driver, if a setting asks for that.
+pub fn observe(driver: Box<dyn Driver>) -> Box<dyn Driver> {
+    let is_logged = tracing::event_enabled!(target: DRIVER_LOG, tracing::Level::TRACE);
+    if is_logged || failing_call().is_some() { Box::new(Observed(driver)) } else { driver }
+}
+
+fn failing_call() -> Option<u64> {
+    settings::get()?.failing_call
+}
+
+/// What a driver's call gives. Only a `Result` can fail.
+pub trait Reply: Sized {
+    fn injected_failure() -> Option<Self> {
+        None
+    }
+}
+
+impl<T> Reply for Result<T> {
+    fn injected_failure() -> Option<Self> {
+        static CALLS: AtomicU64 = AtomicU64::new(0);
+        (CALLS.fetch_add(1, Relaxed) + 1 == failing_call()?).then(|| {
+            tracing::warn!(target: DRIVER_LOG, "injected a failure");
+            Err(error!(Driver, "SYCLONE_FAIL_CALL made this call of the driver fail"))
+        })
+    }
+}
+
+impl Reply for () {}
+impl Reply for bool {}
+impl Reply for usize {}
+impl<T> Reply for Option<T> {}

@@ -1,0 +1,18 @@
+//! Where `tracing` goes: `SYCLONE_LOG` to stderr, and `SYCLONE_TRACE` to a timeline. With neither there is
+//! no subscriber, and each event or span costs one load.
+
+mod lines;
+mod timeline;
+
+use std::fs::File;
+
+pub use timeline::finish;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+pub fn start(log: Option<Targets>, trace: Option<File>) {
+    if log.is_some() || trace.is_some() {
+        let lines = log.map(lines::layer);
+        tracing_subscriber::registry().with(lines).with(trace.map(timeline::layer)).try_init().ok();
+    }
+}
