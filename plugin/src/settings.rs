@@ -65,6 +65,11 @@ pub fn complain(problem: impl Display) {
 }
 
 impl Settings {
+    /// Whether `SYCLONE_LOG` asks for everything from a target.
+    pub fn logs(&self, target: &str) -> bool {
+        self.log.as_ref().is_some_and(|log| log.would_enable(target, &tracing::Level::TRACE))
+    }
+
     fn parse(read: impl Fn(&str) -> Option<String>) -> Result<Self, String> {
         let text = |name: &str| read(name).map(|value| value.trim().to_owned()).filter(|v| !v.is_empty());
         let stream_modes = [("legacy", DefaultStream::Legacy), ("per-thread", DefaultStream::PerThread)];

@@ -14,7 +14,7 @@ pub struct Observed(pub(super) Box<dyn Driver>);
 
 /// Wraps the driver, if a setting asks for that.
 pub fn observe(driver: Box<dyn Driver>) -> Box<dyn Driver> {
-    let is_logged = tracing::event_enabled!(target: DRIVER_LOG, tracing::Level::TRACE);
+    let is_logged = settings::get().is_some_and(|settings| settings.logs(DRIVER_LOG));
     if is_logged || failing_call().is_some() { Box::new(Observed(driver)) } else { driver }
 }
 

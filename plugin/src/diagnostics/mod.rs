@@ -6,7 +6,7 @@ mod timeline;
 
 use std::fs::File;
 
-pub use timeline::finish;
+pub use timeline::{finish, has_timeline};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 

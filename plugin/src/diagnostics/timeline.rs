@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fs::File;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 use tracing::Subscriber;
@@ -12,6 +13,7 @@ use tracing_subscriber::filter::dynamic_filter_fn;
 use tracing_subscriber::layer::{Context, Layer};
 use tracing_subscriber::registry::LookupSpan;
 
+static IS_ON: AtomicBool = AtomicBool::new(false);
 static WRITER: Mutex<Option<FlushGuard>> = Mutex::new(None);
 
 thread_local! {
@@ -39,9 +41,16 @@ pub fn layer<S: Subscriber + for<'a> LookupSpan<'a> + Send + Sync>(file: File) -
     let builder = ChromeLayerBuilder::new().writer(file).include_locations(false).include_args(true);
     let (chrome, writer) = builder.name_fn(Box::new(name)).build();
     *WRITER.lock() = Some(writer);
+    IS_ON.store(true, Relaxed);
     chrome
         .and_then(Labels)
         .with_filter(dynamic_filter_fn(|metadata, _| metadata.is_span() && !HAS_ENDED.get()))
+}
+
+/// Use this and not `tracing::enabled!`, after which a filtered layer misses the thread's next event.
+#[inline]
+pub fn has_timeline() -> bool {
+    IS_ON.load(Relaxed)
 }
 
 /// Completes the file.

@@ -9,12 +9,12 @@ use super::{Queue, Route, State};
 use crate::backend::{Driver, Step};
 use crate::error::{Result, ensure};
 use crate::handle::RefList;
-use crate::process;
 use crate::runtime::event::{Outcome, Timing};
 use crate::runtime::memory::{Claim, Use};
 use crate::runtime::scheduler::{Job, Task};
-use crate::runtime::stream::{Dependencies, Followers, Mark, Point, Stream};
+use crate::runtime::stream::{Dependencies, Mark, Point, Stream};
 use crate::runtime::{CommandKind, Event};
+use crate::{diagnostics, process};
 
 /// What every call that enqueues says, besides its work.
 pub struct Submission<'a> {
@@ -60,7 +60,7 @@ impl Queue {
                 blockers.push(Arc::clone(&event));
             }
         }
-        let is_followed = Followers::are_wanted() && !steps.is_empty();
+        let is_followed = diagnostics::has_timeline() && !steps.is_empty();
         let label = is_followed
             .then(|| submission.label.map_or_else(|| format!("{:?}", submission.kind), str::to_owned));
         let command = Command {

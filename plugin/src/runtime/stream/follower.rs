@@ -19,11 +19,6 @@ type Follower = (Sender<Command>, JoinHandle<()>);
 pub struct Followers(Mutex<HashMap<usize, Follower>>);
 
 impl Followers {
-    #[inline]
-    pub fn are_wanted() -> bool {
-        tracing::span_enabled!(tracing::Level::TRACE)
-    }
-
     #[cold]
     pub fn follow(&self, stream: &Stream, label: String, markers: [Arc<Marker>; 2]) {
         let (mut followers, StreamHandle(key)) = (self.0.lock(), stream.handle);

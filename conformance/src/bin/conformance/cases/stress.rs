@@ -103,11 +103,9 @@ fn the_cache_gives_way_when_memory_runs_out(t: &Test) -> Outcome {
     t.needs_syclone()?;
     t.assert_usable()?;
     let size = process_size("VmSize")? + (1 << 30);
+    let limit = libc::rlimit { rlim_cur: size, rlim_max: size };
     // SAFETY: the pointer is to a whole limit.
-    assert_eq!(
-        unsafe { libc::setrlimit(libc::RLIMIT_AS, &libc::rlimit { rlim_cur: size, rlim_max: size }) },
-        0
-    );
+    assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_AS, &raw const limit) }, 0);
 
     let mut refusals = 0;
     for kind in [Usm::Host, Usm::Device] {
