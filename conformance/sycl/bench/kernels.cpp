@@ -287,6 +287,93 @@ TEST(sort) {
   CHECK(test::download(bench.queue, keys, count) == expected);
 }
 
+TEST(plain_matrix_product) {
+  Bench bench;
+  const int n = bench.size(2048, 384);
+  float *a = bench.array<float>(n * n, digit), *c = bench.zeros<float>(n * n);
+  auto square = [=](auto at, int row, int column) {
+    float sum = 0;
+    for (int k = 0; k < n; ++k) sum += at(row * n + k) * at(k * n + column);
+    return sum;
+  };
+  bench.time([&] {
+    bench.queue.parallel_for(sycl::range<2>(n, n), [=](sycl::item<2> item) {
+      c[item.get_linear_id()] = square([=](int i) { return a[i]; }, item[0], item[1]);
+    });
+  });
+  const auto product = test::download(bench.queue, c, n * n);
+  for (size_t i = 0; i < product.size(); i += 997) CHECK_EQ(product[i], square(digit, i / n, i % n));
+}
+
+// A 5 x 5 box that is cut off at the edges.
+TEST(blur) {
+  Bench bench;
+  const int n = bench.size(8192, 1024);
+  float *in = bench.array<float>(n * n, digit), *out = bench.zeros<float>(n * n);
+  auto box = [=](auto at, int row, int column) {
+    float sum = 0;
+    for (int dy = -2; dy <= 2; ++dy) {
+      for (int dx = -2; dx <= 2; ++dx) {
+        const int y = row + dy, x = column + dx;
+        if (y >= 0 && y < n && x >= 0 && x < n) sum += at(y * n + x);
+      }
+    }
+    return sum;
+  };
+  bench.time([&] {
+    bench.queue.parallel_for(sycl::nd_range<2>(sycl::range<2>(n, n), {16, 16}), [=](sycl::nd_item<2> item) {
+      const int row = item.get_global_id(0), column = item.get_global_id(1);
+      out[row * n + column] = box([=](int i) { return in[i]; }, row, column);
+    });
+  });
+  const auto sums = test::download(bench.queue, out, n * n);
+  for (size_t i = 0; i < sums.size(); i += 97) CHECK_EQ(sums[i], box(digit, i / n, i % n));
+}
+
+TEST(mandelbrot) {
+  Bench bench;
+  const int n = bench.size(4096, 512);
+  int *rounds = bench.zeros<int>(n * n);
+  auto escape = [=](int row, int column) {
+    float x = 0, y = 0;
+    int round = 0;
+    for (; round < 256 && x * x + y * y < 4; ++round) {
+      const float next = x * x - y * y + (3.0f * column / n - 2);
+      y = 2 * x * y + (2.0f * row / n - 1);
+      x = next;
+    }
+    return round;
+  };
+  bench.time([&] {
+    bench.queue.parallel_for(sycl::range<2>(n, n), [=](sycl::item<2> item) {
+      rounds[item.get_linear_id()] = escape(item[0], item[1]);
+    });
+  });
+  // Rounding decides the fate of some points at the set's edge.
+  const auto found = test::download(bench.queue, rounds, n * n);
+  size_t differences = 0;
+  for (size_t i = 0; i < found.size(); i += 97) differences += found[i] != escape(i / n, i % n);
+  CHECK(differences < found.size() / 97 / 50);
+}
+
+TEST(option_prices) {
+  Bench bench;
+  const size_t count = bench.size(1 << 25, 1 << 20);
+  float *spots = bench.array<float>(count, [](size_t i) { return 1 + digit(i); }),
+        *prices = bench.zeros<float>(count);
+  auto black_scholes = [](float spot) {
+    const float strike = 4, rate = 0.02f, years = spot / 4, spread = 0.3f * sycl::sqrt(years);
+    const float d = (sycl::log(spot / strike) + rate * years) / spread + spread / 2;
+    auto normal = [](float x) { return 0.5f + 0.5f * sycl::erf(x * 0.70710678f); };
+    return spot * normal(d) - strike * sycl::exp(-rate * years) * normal(d - spread);
+  };
+  bench.time(
+      [&] { bench.queue.parallel_for(count, [=](size_t i) { prices[i] = black_scholes(spots[i]); }); });
+  CHECK_EACH(
+      test::download(bench.queue, prices, count), count,
+      [&](size_t i) { return black_scholes(1 + digit(i)); }, 1e-4);
+}
+
 TEST(round_range) { add_one(sycl::range(1 << 25)); }
 TEST(prime_range) { add_one(sycl::range(33554393)); }
 TEST(square_range) { add_one(sycl::range(5791, 5791)); }

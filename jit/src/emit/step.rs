@@ -15,6 +15,13 @@ pub enum Variable {
     Kept(Id),
 }
 
+impl Variable {
+    pub fn id(self) -> Id {
+        let (Self::Value(id) | Self::Incoming(id) | Self::Kept(id)) = self;
+        id
+    }
+}
+
 impl fmt::Display for Variable {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

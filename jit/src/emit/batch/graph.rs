@@ -31,9 +31,8 @@ impl Graph {
         self.loops.iter().find(|blocks| blocks.contains(&place))
     }
 
-    /// Whether every block that may branch back to `place` has nowhere else to go.
-    pub fn returns_unconditionally_to(&self, place: usize) -> bool {
-        self.successors[place..].iter().all(|targets| targets.len() == 1 || !targets.contains(&place))
+    pub fn successors(&self, place: usize) -> &[usize] {
+        &self.successors[place]
     }
 
     /// Whether some lanes could start a loop around `place` again while others have yet to reach it.

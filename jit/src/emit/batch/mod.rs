@@ -6,6 +6,7 @@
 //! `device/host/batch.hpp` has the names that this uses.
 
 mod graph;
+mod phis;
 mod plan;
 mod variation;
 
@@ -124,10 +125,12 @@ impl Writer<'_> {
         }
         // Last, so that one phi's new value cannot reach another.
         let written = pass.steps.iter().filter_map(|step| Some(step.writes?.0));
-        for column in written.filter(|written| self.plan.columns.contains_key(written)) {
+        for (variable, column) in written.map(|variable| (variable, self.plan.column(variable))) {
             let idle_lanes_need_theirs = !matches!(column, Variable::Value(_));
             let condition = if idle_lanes_need_theirs { "is_active" } else { "true" };
-            self.line(format!("{}.set(lane, {column}, {condition});", column_name(column)));
+            if self.plan.columns.contains_key(&column) {
+                self.line(format!("{}.set(lane, {variable}, {condition});", column_name(column)));
+            }
         }
         self.line(")");
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::graph::Graph;
+use super::phis;
 use super::variation::{Variation, Variations};
 use crate::emit::step::{Block, Effect, Record, Step, Variable};
 use crate::spirv::{Id, Type};
@@ -33,8 +34,7 @@ pub struct Plan<'r> {
     pub pieces: Vec<Vec<Piece<'r>>>,
     /// The variables that carry a value for each lane from one pass to another.
     pub columns: BTreeMap<Variable, &'r Type>,
-    /// The phis whose value can stay where their predecessors leave it, since no lane needs the old one then.
-    phis_in_place: HashSet<Id>,
+    shared_columns: HashMap<Id, Id>,
 }
 
 impl Pass<'_> {
@@ -57,13 +57,9 @@ impl Pass<'_> {
 impl<'r> Plan<'r> {
     pub fn new(record: &'r Record<'r>, graph: &Graph) -> Self {
         let variations = Variations::find(record, graph);
-        let phis = record.steps().filter_map(|(place, step)| Some((place, step.phi()?)));
-        let stays = |&(place, id): &_| {
-            !variations.is_shared(Some(Variable::Incoming(id))) && graph.returns_unconditionally_to(place)
-        };
         let mut plan = Self {
             definitions: record.steps().filter_map(|(_, step)| Some((step.writes?.0, step))).collect(),
-            phis_in_place: phis.filter(stays).map(|(_, id)| id).collect(),
+            shared_columns: phis::share_columns(record, graph, &variations),
             pieces: Vec::new(),
             columns: BTreeMap::new(),
             variations,
@@ -77,11 +73,14 @@ impl<'r> Plan<'r> {
 
     /// The column that holds `variable`.
     pub fn column(&self, variable: Variable) -> Variable {
-        match variable {
-            Variable::Value(id) | Variable::Kept(id) if self.phis_in_place.contains(&id) => {
-                Variable::Incoming(id)
-            }
-            _ => variable,
+        self.shared_columns.get(&variable.id()).map_or(variable, |&id| Variable::Incoming(id))
+    }
+
+    /// Whether it copies a column onto itself.
+    fn is_redundant(&self, step: &Step) -> bool {
+        match (step.effect, &step.reads[..], step.writes) {
+            (Effect::Copy, &[read], Some((written, _))) => self.column(read) == self.column(written),
+            _ => false,
         }
     }
 
@@ -119,7 +118,7 @@ impl<'r> Plan<'r> {
         };
         for step in &block.steps {
             match self.variations.of_step(step) {
-                _ if step.writes.is_some_and(|(written, _)| self.column(written) != written) => {}
+                _ if self.is_redundant(step) => {}
                 Variation::Indexed(_) => {}
                 Variation::Shared => {
                     if step.effect.conflicts_with(pass.effect()) {
