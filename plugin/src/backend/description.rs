@@ -1,6 +1,6 @@
 //! What a device is and can do, in no ABI's terms.
 
-use super::{BackendKind, NativeHandle};
+use super::{BackendKind, Features, NativeHandle};
 
 #[derive(Clone, Debug)]
 pub struct Description {
@@ -27,6 +27,7 @@ pub struct Description {
     pub compute: Compute,
     pub memory: MemorySystem,
     pub images: Option<ImageLimits>,
+    pub features: Features,
 }
 
 impl Description {

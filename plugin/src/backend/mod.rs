@@ -6,12 +6,14 @@ mod gpu;
 mod host;
 mod observed;
 mod step;
+mod optional;
 mod types;
 
 pub use description::*;
 pub use host::{CORES, MEMORY_SIZE as HOST_MEMORY_SIZE, copy_on_host, read_host, write_host};
 pub use observed::observe;
 pub use step::{Node, Step};
+pub use optional::*;
 pub use types::*;
 
 use self::observed::{DRIVER_LOG, Observed, Reply};
@@ -53,6 +55,9 @@ pub trait Adapter: Send + Sync {
     /// Whether a binary for the backend has code for this device, as far as can be told unopened.
     fn can_run(&self, binary: &[u8]) -> bool;
 
+    /// What this device can do in the memory of the backend's device with that ordinal.
+    fn peer_support(&self, peer: usize) -> Result<PeerSupport>;
+
     /// Opens the device's primary context.
     fn open(&self) -> Result<Box<dyn Driver>>;
 
@@ -64,7 +69,7 @@ pub trait Adapter: Send + Sync {
 macro_rules! dispatch_table {
     ($($(#[$doc:meta])* fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
         /// An open device. Any thread may call it, whatever context is current there.
-        pub trait Driver: Send + Sync {
+        pub trait Driver: Optional + Send + Sync {
             $($(#[$doc])* fn $name(&self, $($argument: $type),*) $(-> $result)?;)*
         }
 

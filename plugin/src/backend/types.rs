@@ -10,7 +10,8 @@ pub type Address = usize;
 /// A driver's own handle, as native code knows it.
 pub type NativeHandle = usize;
 
-pub const ALLOCATION_ALIGNMENT: usize = 256;
+/// As that of the drivers, which a texture over linear memory needs.
+pub const ALLOCATION_ALIGNMENT: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct StreamHandle(pub NativeHandle);
@@ -46,6 +47,7 @@ pub enum Resource {
     Module(ModuleHandle),
     Texture(u64),
     Image(ImageHandle),
+    Optional(super::OptionalResource),
     Memory(MemoryKind, Address),
 }
 

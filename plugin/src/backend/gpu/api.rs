@@ -115,7 +115,7 @@ impl Failure {
         match self.status {
             OUT_OF_MEMORY => ErrorKind::OutOfMemory,
             DEINITIALIZED => ErrorKind::Stale,
-            LAUNCH_OUT_OF_RESOURCES => ErrorKind::OutOfResources,
+            LAUNCH_OUT_OF_RESOURCES | COOPERATIVE_LAUNCH_TOO_LARGE => ErrorKind::OutOfResources,
             NOT_SUPPORTED => ErrorKind::Unsupported,
             ILLEGAL_ADDRESS
             | LAUNCH_TIMEOUT

@@ -4,9 +4,9 @@ use std::ffi::c_int;
 
 use syclone_jit::compiler::{self, Search, Target};
 
-use super::api::Api;
+use super::api::{Api, output};
 use super::fatbinary;
-use super::numbers::{CAPABILITY_MAJOR, CAPABILITY_MINOR, STREAM_LEGACY};
+use super::numbers::{CAPABILITY_MAJOR, CAPABILITY_MINOR, CUDA_CLUSTER_LAUNCH, STREAM_LEGACY};
 use super::vendor::{Architecture, Vendor, Version};
 use crate::backend::BackendKind;
 use crate::error::Result;
@@ -38,6 +38,9 @@ pub static VENDOR: Vendor = Vendor {
 
     copy_bytes: Api::cuda_copy_bytes,
     copy_box: |api, copy, stream| api.cuda_copy_box(&mut copy.with_reserved_fields(), stream),
+    reach_peer: |api, peer, is_reached| {
+        if is_reached { api.cuda_enable_peer(peer.context, 0) } else { api.cuda_disable_peer(peer.context) }
+    },
 
     select_code: fatbinary::select,
     read_kernels: None,
@@ -53,6 +56,7 @@ fn architecture(api: &'static Api, device: c_int) -> Result<Architecture> {
         cache_line: 128,
         max_argument_size: if sm >= 70 { 32764 } else { 4096 },
         has_images: true,
+        has_clusters: output(|value| api.device_attribute(value, CUDA_CLUSTER_LAUNCH, device))? != 0,
         has_half: sm >= 53,
         has_bfloat16_math: sm >= 80,
         has_async_barrier: sm >= 80,

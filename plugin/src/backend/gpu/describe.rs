@@ -5,7 +5,7 @@ use std::ffi::{c_char, c_int};
 use super::api::{Api, Outcome, output, text};
 use super::numbers::*;
 use super::vendor::Architecture;
-use crate::backend::{BackendKind, Compute, Description, ImageLimits, MemorySystem};
+use crate::backend::{BackendKind, BindlessLimits, Compute, Description, Features, ImageLimits, MemorySystem};
 use crate::error::Result;
 
 /// CUDA's limit on every architecture, and the least that an AMD device with images has.
@@ -33,6 +33,7 @@ pub fn describe(api: &'static Api, device: c_int, ordinal: usize) -> Result<Desc
         compute: attributes.compute(&architecture)?,
         memory: attributes.memory(&architecture)?,
         images: architecture.has_images.then(|| attributes.images()).transpose()?,
+        features: attributes.features(&architecture)?,
         architecture: architecture.name,
         compiler_target: architecture.compiler_target,
     })
@@ -104,6 +105,30 @@ impl Attributes {
             has_concurrent_shared: self.flag(HAS_MANAGED) && self.flag(HAS_CONCURRENT_MANAGED),
             has_host_atomics: self.flag(HAS_HOST_ATOMICS),
             async_upload_size: self.api.vendor.async_upload_size,
+        })
+    }
+
+    fn features(&self, architecture: &Architecture) -> Outcome<Features> {
+        // ROCm has no mipmaps and no external semaphores on Linux.
+        let is_cuda = self.api.vendor.backend == BackendKind::Cuda;
+        let bindless = || {
+            Ok(BindlessLimits {
+                has_all_arrays: is_cuda,
+                pitch_alignment: self.size(TEXTURE_PITCH_ALIGNMENT)?,
+                max_pitch: self.size(LINEAR_PLANE_PITCH)?,
+                line: self.size(LINEAR_LINE_WIDTH)?,
+                plane: [self.size(LINEAR_PLANE_WIDTH)?, self.size(LINEAR_PLANE_HEIGHT)?],
+            })
+        };
+        Ok(Features {
+            has_cooperative_launch: self.flag(HAS_COOPERATIVE_LAUNCH),
+            has_clusters: architecture.has_clusters,
+            has_virtual_memory: self.flag(HAS_VIRTUAL_MEMORY),
+            exports_memory: !self.flag(IS_INTEGRATED),
+            reaches_registered: self.flag(REACHES_REGISTERED),
+            imports_memory: true,
+            imports_graphics_objects: is_cuda,
+            bindless: architecture.has_images.then(bindless).transpose()?,
         })
     }
 

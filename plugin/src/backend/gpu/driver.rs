@@ -10,7 +10,7 @@ use super::fill::Filler;
 use super::graph::Graph;
 use super::module::{self, Module};
 use super::numbers::*;
-use super::{Gpu, copy, image, memory};
+use super::{Gpu, copy, image, memory, optional};
 use crate::backend::*;
 use crate::error::Result;
 
@@ -19,9 +19,9 @@ const BUSY_WAIT: Duration = Duration::from_micros(500);
 const LONGEST_SLEEP: Duration = Duration::from_millis(1);
 
 pub struct GpuDriver {
-    context: Context,
+    pub(super) context: Context,
     filler: Filler,
-    gpu: Gpu,
+    pub(super) gpu: Gpu,
 }
 
 impl GpuDriver {
@@ -146,7 +146,8 @@ impl Driver for GpuDriver {
     }
 
     fn create_texture(&self, image: ImageHandle, shape: &ImageShape, sampling: Sampling) -> Option<u64> {
-        self.context.call(|api| image::create_texture(api, image, shape.class, sampling)).ok()?
+        let create = || self.sample_texels(Texels::Array(image.storage), shape, &sampling.into()).ok();
+        image::can_sample(shape.class, sampling).then(create)?
     }
 
     fn copy(&self, stream: StreamHandle, copy: &Copy) -> Result {
@@ -208,6 +209,7 @@ impl Driver for GpuDriver {
             Resource::Module(module) => Module::from_handle(module).unload(api),
             Resource::Texture(texture) => api.destroy_texture(texture),
             Resource::Image(image) => image::destroy(api, image),
+            Resource::Optional(resource) => optional::destroy(api, resource),
             Resource::Memory(MemoryKind::Host, address) => api.free_host(address),
             Resource::Memory(_, address) => api.free(address),
         });

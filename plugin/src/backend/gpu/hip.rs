@@ -40,6 +40,10 @@ pub static VENDOR: Vendor = Vendor {
 
     copy_bytes: |api, to, from, size, stream| api.hip_copy_bytes(to, from, size, HIP_MEMCPY_DEFAULT, stream),
     copy_box: |api, mut copy, stream| api.hip_copy_box(&mut copy, stream),
+    reach_peer: |api, peer, is_reached| {
+        let peer = peer.ordinal as c_int;
+        if is_reached { api.hip_enable_peer(peer, 0) } else { api.hip_disable_peer(peer) }
+    },
 
     select_code: bundle::select,
     read_kernels: Some(bundle::read_kernels),
@@ -79,6 +83,7 @@ fn architecture(api: &'static Api, device: c_int) -> Result<Architecture> {
         cache_line: 64,
         max_argument_size: 4096,
         has_images: output(|value| api.device_attribute(value, HIP_IMAGE_SUPPORT, device))? != 0,
+        has_clusters: false,
         has_half: true,
         has_bfloat16_math: false,
         has_async_barrier: false,

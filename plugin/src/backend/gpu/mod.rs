@@ -9,6 +9,7 @@ pub mod cuda;
 mod describe;
 mod driver;
 mod elf;
+mod external;
 mod fatbinary;
 mod fill;
 mod graph;
@@ -17,7 +18,10 @@ mod image;
 mod memory;
 mod module;
 mod numbers;
+mod optional;
+mod pages;
 mod symbols;
+mod team;
 #[cfg(test)]
 mod tests;
 mod vendor;
@@ -27,9 +31,9 @@ use std::ffi::c_int;
 use self::api::{Api, output};
 use self::context::{Context, Ownership};
 use self::driver::GpuDriver;
-use self::numbers::{INVALID_DEVICE, MAX_PITCH, NO_DEVICE};
+use self::numbers::{INVALID_DEVICE, MAX_PITCH, NO_DEVICE, PEER_ACCESS, PEER_ATOMICS};
 use self::vendor::Vendor;
-use super::{Adapter, Description, Driver, NativeHandle};
+use super::{Adapter, Description, Driver, NativeHandle, PeerSupport};
 use crate::error::{Result, ensure};
 
 pub fn discover(vendor: &'static Vendor) -> Result<Vec<Box<dyn Adapter>>> {
@@ -75,6 +79,12 @@ impl Adapter for Gpu {
 
     fn can_run(&self, binary: &[u8]) -> bool {
         (self.api.vendor.select_code)(binary, &self.description.architecture).is_ok()
+    }
+
+    fn peer_support(&self, peer: usize) -> Result<PeerSupport> {
+        let (api, peer) = (self.api, output(|device| self.api.device(device, peer as c_int))?);
+        let has = |attribute| output(|value| api.peer_attribute(value, api.number(attribute), self.device, peer));
+        Ok(PeerSupport { has_access: has(PEER_ACCESS)? != 0, has_atomics: has(PEER_ATOMICS)? != 0 })
     }
 
     fn open(&self) -> Result<Box<dyn Driver>> {

@@ -15,7 +15,8 @@ use crate::error::{Error, ErrorKind, Result, ensure, error};
 const LOG_SIZE: usize = 32 << 10;
 
 pub struct Module {
-    native: NativeHandle,
+    pub native: NativeHandle,
+    is_owned: bool,
     /// `None` if the driver knows them.
     kernels: Option<Kernels>,
     /// A driver that loads lazily reads this later.
@@ -33,11 +34,15 @@ impl Module {
                 gpu.api.load_module(module, code.as_ptr().cast(), count, names, values)
             })
         })?;
-        Ok((Self { native, kernels, _code: code }, log))
+        Ok((Self { native, is_owned: true, kernels, _code: code }, log))
+    }
+
+    pub fn adopt(native: NativeHandle, is_owned: bool) -> Self {
+        Self { native, is_owned, kernels: None, _code: Vec::new() }
     }
 
     pub fn unload(self, api: &'static Api) -> Outcome {
-        api.unload_module(self.native)
+        if self.is_owned { api.unload_module(self.native) } else { Ok(()) }
     }
 
     pub fn into_handle(self) -> ModuleHandle {
@@ -64,12 +69,7 @@ impl Module {
             // SAFETY: the list has the room that is stated.
             unsafe { api.list_functions(functions.as_mut_ptr(), count, self.native) }?;
         }
-        let name = |function| {
-            let name = output(|name| api.function_name(name, function))?;
-            // SAFETY: the driver gave a C string, which lives as long as the module.
-            Ok(unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
-        };
-        functions.into_iter().map(name).collect()
+        functions.into_iter().map(|function| function_name(api, function)).collect()
     }
 
     pub fn function(&self, gpu: &Gpu, name: &str) -> Outcome<Option<Function>> {
@@ -109,6 +109,12 @@ impl Module {
             output(|(address, size)| unsafe { api.module_global(address, size, self.native, name.as_ptr()) })
         })
     }
+}
+
+pub fn function_name(api: &'static Api, function: NativeHandle) -> Outcome<String> {
+    let name = output(|name| api.function_name(name, function))?;
+    // SAFETY: the driver gave a C string, which lives as long as the module.
+    Ok(unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
 }
 
 fn look_up<T>(name: &str, find: impl FnOnce(&CStr) -> Outcome<T>) -> Outcome<Option<T>> {

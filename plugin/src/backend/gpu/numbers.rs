@@ -41,6 +41,11 @@ numbers! {
         ASSERTION_FAILED: Status = 710, CUDA_ERROR_ASSERT, hipErrorAssert;
         CUDA_HARDWARE_STACK_ERROR: Status = 714, CUDA_ERROR_HARDWARE_STACK_ERROR, _;
         LAUNCH_FAILED: Status = 719, CUDA_ERROR_LAUNCH_FAILED, hipErrorLaunchFailure;
+        PEER_ALREADY_ENABLED: Status = 704,
+            CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, hipErrorPeerAccessAlreadyEnabled;
+        PEER_NOT_ENABLED: Status = 705, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED, hipErrorPeerAccessNotEnabled;
+        COOPERATIVE_LAUNCH_TOO_LARGE: Status = 720,
+            CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, hipErrorCooperativeLaunchTooLarge;
         NOT_SUPPORTED: Status = 801, CUDA_ERROR_NOT_SUPPORTED, hipErrorNotSupported;
 
         STREAM_LEGACY: usize = 1, CU_STREAM_LEGACY, hipStreamLegacy;
@@ -52,6 +57,10 @@ numbers! {
         HOST_PORTABLE: c_uint = 1, CU_MEMHOSTALLOC_PORTABLE, hipHostMallocPortable;
         HOST_MAPPED: c_uint = 2, CU_MEMHOSTALLOC_DEVICEMAP, hipHostMallocMapped;
         ATTACH_GLOBAL: c_uint = 1, CU_MEM_ATTACH_GLOBAL, hipMemAttachGlobal;
+        REGISTER_PORTABLE: c_uint = 1, CU_MEMHOSTREGISTER_PORTABLE, hipHostRegisterPortable;
+        REGISTER_MAPPED: c_uint = 2, CU_MEMHOSTREGISTER_DEVICEMAP, hipHostRegisterMapped;
+        IPC_ENABLE_PEER: c_uint = 1, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS, hipIpcMemLazyEnablePeerAccess;
+        MINIMUM_GRANULARITY: c_int = 0, CU_MEM_ALLOC_GRANULARITY_MINIMUM, hipMemAllocationGranularityMinimum;
         HOST_MEMORY: c_int = 1, CU_MEMORYTYPE_HOST, hipMemoryTypeHost;
         DEVICE_MEMORY: c_int = 2, CU_MEMORYTYPE_DEVICE, hipMemoryTypeDevice;
         HIP_MEMCPY_DEFAULT: c_int = 4, _, hipMemcpyDefault;
@@ -76,6 +85,9 @@ numbers! {
 
         ARRAY_LAYERED: c_uint = 1, CUDA_ARRAY3D_LAYERED, hipArrayLayered;
         ARRAY_SURFACE: c_uint = 2, CUDA_ARRAY3D_SURFACE_LDST, hipArraySurfaceLoadStore;
+        CUDA_ARRAY_CUBEMAP: c_uint = 4, CUDA_ARRAY3D_CUBEMAP, _;
+        CUDA_ARRAY_GATHER: c_uint = 8, CUDA_ARRAY3D_TEXTURE_GATHER, _;
+        CUDA_SEAMLESS_CUBEMAP: c_uint = 0x40, CU_TRSF_SEAMLESS_CUBEMAP, _;
         READ_AS_STORED: c_uint = 1, CU_TRSF_READ_AS_INTEGER, HIP_TRSF_READ_AS_INTEGER;
         NORMALIZED_COORDINATES: c_uint = 2, CU_TRSF_NORMALIZED_COORDINATES, HIP_TRSF_NORMALIZED_COORDINATES;
         HIP_IMAGE_SUPPORT: c_int = 10014, _, hipDeviceAttributeImageSupport;
@@ -95,7 +107,9 @@ numbers! {
             CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
         FUNCTION_REGISTERS: c_int = 4, CU_FUNC_ATTRIBUTE_NUM_REGS, HIP_FUNC_ATTRIBUTE_NUM_REGS;
         FUNCTION_MAX_DYNAMIC_LOCAL_MEMORY: c_int = 8, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, _;
+        FUNCTION_ANY_CLUSTER_SIZE: c_int = 14, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, _;
 
+        CUDA_CLUSTER_LAUNCH: c_int = 120, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH, _;
         LAUNCH_BUFFER: usize = 1, CU_LAUNCH_PARAM_BUFFER_POINTER, HIP_LAUNCH_PARAM_BUFFER_POINTER;
         LAUNCH_BUFFER_SIZE: usize = 2, CU_LAUNCH_PARAM_BUFFER_SIZE, HIP_LAUNCH_PARAM_BUFFER_SIZE;
     }
@@ -139,6 +153,26 @@ numbers! {
             hipDeviceAttributeConcurrentManagedAccess = 9;
         HAS_HOST_ATOMICS: CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED = 86,
             hipDeviceAttributeHostNativeAtomicSupported = 15;
+        HAS_COOPERATIVE_LAUNCH: CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH = 95,
+            hipDeviceAttributeCooperativeLaunch = 10;
+        HAS_VIRTUAL_MEMORY: CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102,
+            hipDeviceAttributeVirtualMemoryManagementSupported = 89;
+        REACHES_REGISTERED: CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM = 91,
+            hipDeviceAttributeCanUseHostPointerForRegisteredMem = 4;
+        PEER_ACCESS: CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED = 2, hipDevP2PAttrAccessSupported = 1;
+        PEER_ATOMICS: CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED = 3,
+            hipDevP2PAttrNativeAtomicSupported = 2;
+
+        TEXTURE_PITCH_ALIGNMENT: CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT = 51,
+            hipDeviceAttributeTexturePitchAlignment = 82;
+        LINEAR_LINE_WIDTH: CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH = 69,
+            hipDeviceAttributeMaxTexture1DLinear = 41;
+        LINEAR_PLANE_WIDTH: CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH = 70,
+            hipDeviceAttributeMaxTexture2DWidth = 43;
+        LINEAR_PLANE_HEIGHT: CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT = 71,
+            hipDeviceAttributeMaxTexture2DHeight = 44;
+        LINEAR_PLANE_PITCH: CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH = 72,
+            hipDeviceAttributeMaxPitch = 58;
 
         // Every image is a surface too, and on CUDA their limits are the lower.
         LINE_WIDTH: CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_WIDTH = 55,

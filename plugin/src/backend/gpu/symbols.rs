@@ -6,7 +6,7 @@
 
 use std::ffi::{c_char, c_int, c_uint, c_void};
 
-use cudarc::driver::sys::{CUDA_ARRAY3D_DESCRIPTOR, CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC};
+use cudarc::driver::sys::*;
 use libloading::os::unix::Library;
 
 use super::api::{Api, Failure, Outcome};
@@ -14,7 +14,7 @@ use super::copy::{BoxCopy, CudaBoxCopy};
 use super::graph::KernelNode;
 use super::hip::DeviceProperties;
 use super::numbers::{DEINITIALIZED, NOT_SUPPORTED, SUCCESS, Status};
-use crate::backend::{Address, NativeHandle as Handle};
+use crate::backend::{Address, ExportedMemory, NativeHandle as Handle};
 
 macro_rules! method {
     (safe $($signature_and_body:tt)*) => { #[inline] pub $($signature_and_body)* };
@@ -187,4 +187,61 @@ symbols! {
         name: *const c_char, count: c_uint, options: *mut c_int, values: *mut usize) = cuLinkAddData_v2, _;
     safe fn complete_link(linker: Handle, code: &mut *const u8, size: &mut usize) = cuLinkComplete, _;
     safe fn destroy_linker(linker: Handle) = cuLinkDestroy, _;
+
+    safe fn function_module(module: &mut Handle, function: Handle) = cuFuncGetModule, _;
+    safe fn occupancy(groups: &mut c_int, function: Handle, items: c_int, local_memory: usize) =
+        cuOccupancyMaxActiveBlocksPerMultiprocessor, hipModuleOccupancyMaxActiveBlocksPerMultiprocessor;
+    unsafe fn launch_cooperative(function: Handle, grid_x: c_uint, grid_y: c_uint, grid_z: c_uint,
+        group_x: c_uint, group_y: c_uint, group_z: c_uint, local_memory: c_uint, stream: Handle,
+        arguments: *mut *mut c_void) = cuLaunchCooperativeKernel, hipModuleLaunchCooperativeKernel;
+    unsafe fn launch_with_attributes(shape: &CUlaunchConfig, function: Handle, arguments: *mut *mut c_void,
+        extra: *mut usize) = cuLaunchKernelEx, _;
+
+    safe fn peer_attribute(value: &mut c_int, attribute: c_int, device: c_int, peer: c_int) =
+        cuDeviceGetP2PAttribute, hipDeviceGetP2PAttribute;
+    safe fn cuda_enable_peer(context: Handle, flags: c_uint) = cuCtxEnablePeerAccess, _;
+    safe fn cuda_disable_peer(context: Handle) = cuCtxDisablePeerAccess, _;
+    safe fn hip_enable_peer(device: c_int, flags: c_uint) = _, hipDeviceEnablePeerAccess;
+    safe fn hip_disable_peer(device: c_int) = _, hipDeviceDisablePeerAccess;
+    safe fn register(address: Address, size: usize, flags: c_uint) = cuMemHostRegister_v2, hipHostRegister;
+    safe fn unregister(address: Address) = cuMemHostUnregister, hipHostUnregister;
+    safe fn export_memory(memory: &mut ExportedMemory, base: Address) = cuIpcGetMemHandle, hipIpcGetMemHandle;
+    safe fn open_exported(address: &mut Address, memory: ExportedMemory, flags: c_uint) =
+        cuIpcOpenMemHandle_v2, hipIpcOpenMemHandle;
+    safe fn close_exported(address: Address) = cuIpcCloseMemHandle, hipIpcCloseMemHandle;
+
+    safe fn page_size(size: &mut usize, kind: &CUmemAllocationProp, which: c_int) =
+        cuMemGetAllocationGranularity, hipMemGetAllocationGranularity;
+    safe fn reserve_addresses(start: &mut Address, size: usize, alignment: usize, wanted: Address,
+        flags: u64) = cuMemAddressReserve, hipMemAddressReserve;
+    safe fn free_addresses(start: Address, size: usize) = cuMemAddressFree, hipMemAddressFree;
+    safe fn create_pages(pages: &mut Handle, size: usize, kind: &CUmemAllocationProp, flags: u64) =
+        cuMemCreate, hipMemCreate;
+    safe fn release_pages(pages: Handle) = cuMemRelease, hipMemRelease;
+    safe fn map_pages(start: Address, size: usize, offset: usize, pages: Handle, flags: u64) =
+        cuMemMap, hipMemMap;
+    safe fn unmap_pages(start: Address, size: usize) = cuMemUnmap, hipMemUnmap;
+    safe fn protect_pages(start: Address, size: usize, access: &CUmemAccessDesc, one: usize) =
+        cuMemSetAccess, hipMemSetAccess;
+
+    safe fn create_mipmap(mipmap: &mut Handle, shape: &CUDA_ARRAY3D_DESCRIPTOR, levels: c_uint) =
+        cuMipmappedArrayCreate, _;
+    safe fn mipmap_level(array: &mut Handle, mipmap: Handle, level: c_uint) = cuMipmappedArrayGetLevel, _;
+    safe fn destroy_mipmap(mipmap: Handle) = cuMipmappedArrayDestroy, _;
+
+    safe fn import_memory(memory: &mut Handle, source: &CUDA_EXTERNAL_MEMORY_HANDLE_DESC) =
+        cuImportExternalMemory, hipImportExternalMemory;
+    safe fn map_imported_bytes(address: &mut Address, memory: Handle,
+        range: &CUDA_EXTERNAL_MEMORY_BUFFER_DESC) =
+        cuExternalMemoryGetMappedBuffer, hipExternalMemoryGetMappedBuffer;
+    safe fn map_imported_mipmap(mipmap: &mut Handle, memory: Handle,
+        layout: &CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC) = cuExternalMemoryGetMappedMipmappedArray, _;
+    safe fn destroy_imported_memory(memory: Handle) = cuDestroyExternalMemory, hipDestroyExternalMemory;
+    safe fn import_semaphore(semaphore: &mut Handle, source: &CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC) =
+        cuImportExternalSemaphore, _;
+    safe fn signal_semaphores(semaphore: &Handle, how: &CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS, one: c_uint,
+        stream: Handle) = cuSignalExternalSemaphoresAsync, _;
+    safe fn wait_for_semaphores(semaphore: &Handle, how: &CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS, one: c_uint,
+        stream: Handle) = cuWaitExternalSemaphoresAsync, _;
+    safe fn destroy_semaphore(semaphore: Handle) = cuDestroyExternalSemaphore, _;
 }

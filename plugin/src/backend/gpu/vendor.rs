@@ -9,7 +9,7 @@ use syclone_jit::compiler::Target;
 
 use super::api::{Api, Outcome};
 use super::copy::BoxCopy;
-use crate::backend::{Address, BackendKind, NativeHandle, Parameter};
+use crate::backend::{Address, BackendKind, NativeHandle, Parameter, Peer};
 use crate::error::Result;
 
 pub struct Vendor {
@@ -43,6 +43,7 @@ pub struct Vendor {
     pub copy_bytes:
         fn(&'static Api, to: Address, from: Address, size: usize, stream: NativeHandle) -> Outcome,
     pub copy_box: fn(&'static Api, BoxCopy, stream: NativeHandle) -> Outcome,
+    pub reach_peer: fn(&'static Api, Peer, is_reached: bool) -> Outcome,
 
     /// Checks a binary, since drivers are told no length, and gives the part to load.
     pub select_code: for<'a> fn(binary: &'a [u8], architecture: &str) -> Result<&'a [u8]>,
@@ -76,6 +77,7 @@ pub struct Architecture {
     pub cache_line: u32,
     pub max_argument_size: usize,
     pub has_images: bool,
+    pub has_clusters: bool,
     pub has_half: bool,
     pub has_bfloat16_math: bool,
     pub has_async_barrier: bool,

@@ -79,6 +79,7 @@ pub fn describe(ordinal: usize, settings: &Settings) -> Description {
             async_upload_size: usize::MAX,
         },
         images: Some(ImageLimits { line: 1 << 16, plane: [1 << 16; 2], volume: [1 << 14; 3], layers: 2048 }),
+        features: super::optional::features(),
     }
 }
 
@@ -94,7 +95,7 @@ fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     fields.find(|(name, _)| name.trim() == key).map(|(_, value)| value.trim())
 }
 
-fn sysconf(name: c_int) -> u64 {
+pub fn sysconf(name: c_int) -> u64 {
     // SAFETY: `sysconf` takes any number.
     unsafe { libc::sysconf(name) }.try_into().unwrap_or(0)
 }

@@ -5,6 +5,7 @@ mod graph;
 mod machine;
 mod memory;
 mod module;
+mod optional;
 mod parallel;
 mod stream;
 
@@ -35,6 +36,10 @@ impl Adapter for Cpu {
 
     fn can_run(&self, _: &[u8]) -> bool {
         true
+    }
+
+    fn peer_support(&self, _: usize) -> Result<PeerSupport> {
+        Ok(PeerSupport { has_access: true, has_atomics: true })
     }
 
     fn open(&self) -> Result<Box<dyn Driver>> {
@@ -210,6 +215,7 @@ impl Driver for HostDriver {
             Resource::Module(module) => module.destroy(),
             Resource::Texture(_) => unreachable!("the host makes no textures"),
             Resource::Image(image) => image.destroy(),
+            Resource::Optional(resource) => optional::destroy(resource),
             Resource::Memory(_, address) => memory::free(address),
         }
     }

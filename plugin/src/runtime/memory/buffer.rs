@@ -7,9 +7,7 @@ use parking_lot::Mutex;
 
 use super::storage::Layout;
 use super::{Body, HostMemory, Memory, Rental, Storage, Uses};
-use crate::backend::{
-    ALLOCATION_ALIGNMENT, Address, Copy, MemoryKind, NativeHandle, Place, Resource, Rows, Step,
-};
+use crate::backend::{Address, Copy, MemoryKind, NativeHandle, Place, Resource, Rows, Step};
 use crate::error::{Result, bail, ensure, error};
 use crate::runtime::{Context, Event, Queue, Submission};
 
@@ -71,7 +69,7 @@ struct Mapping {
 
 impl Buffer {
     /// What the offset of a sub-buffer must be a multiple of. DPC++ reports this to programs.
-    pub const PART_ALIGNMENT: usize = ALLOCATION_ALIGNMENT / 2;
+    pub const PART_ALIGNMENT: usize = 128;
 
     pub fn create(
         context: &Arc<Context>,

@@ -6,7 +6,8 @@ use std::process::Command;
 use cudarc::driver::sys::CUaddress_mode_enum::*;
 use cudarc::driver::sys::CUarray_format_enum::*;
 use cudarc::driver::sys::CUfilter_mode_enum::*;
-use cudarc::driver::sys::{CUDA_ARRAY3D_DESCRIPTOR, CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC};
+use cudarc::driver::sys::CUresourcetype_enum::*;
+use cudarc::driver::sys::*;
 
 use super::super::copy::{BoxCopy, CudaBoxCopy};
 use super::super::hip::DeviceProperties;
@@ -15,6 +16,7 @@ use super::super::symbols::SIGNATURES;
 use super::super::vendor::Vendor;
 use super::super::{cuda, hip};
 use super::{compile, toolchain};
+use crate::backend::ExportedMemory;
 
 /// `passes<C, Rust>` says whether a C parameter can be passed as a Rust type.
 const VOCABULARY: &str = r#"
@@ -50,23 +52,27 @@ constexpr bool takes<Result(C...), Rust...> = passes<Result, Status> && (passes<
 
 fn cxx_type(rust: &str) -> String {
     let pointee = ["&mut ", "*mut ", "*const "].iter().find_map(|prefix| rust.strip_prefix(prefix));
-    match (pointee, rust.strip_prefix('&'), rust) {
-        (Some(pointee), ..) => format!("rust::Pointer<{}>", cxx_type(pointee)),
-        (_, Some(pointee), _) => format!("rust::Shared<{}>", cxx_type(pointee)),
-        (.., "[u8; 16]") => room::<[u8; 16]>(),
-        (.., "BoxCopy") => room::<BoxCopy>(),
-        (.., "CudaBoxCopy") => room::<CudaBoxCopy>(),
-        (.., "DeviceProperties") => room::<DeviceProperties>(),
-        (.., "CUDA_ARRAY3D_DESCRIPTOR") => room::<CUDA_ARRAY3D_DESCRIPTOR>(),
-        (.., "CUDA_RESOURCE_DESC") => room::<CUDA_RESOURCE_DESC>(),
-        (.., "CUDA_TEXTURE_DESC") => room::<CUDA_TEXTURE_DESC>(),
-        _ => format!("rust::{rust}"),
+    match (pointee, rust.strip_prefix('&')) {
+        (Some(pointee), _) => format!("rust::Pointer<{}>", cxx_type(pointee)),
+        (_, Some(pointee)) => format!("rust::Shared<{}>", cxx_type(pointee)),
+        _ => match STRUCT_SIZES.iter().find(|&&(name, _)| name == rust) {
+            Some((_, size)) => format!("rust::Room<{size}>"),
+            None => format!("rust::{rust}"),
+        },
     }
 }
 
-fn room<T>() -> String {
-    format!("rust::Room<{}>", size_of::<T>())
+macro_rules! sizes {
+    ($($type:ty),*) => { &[$((stringify!($type), size_of::<$type>())),*] };
 }
+
+const STRUCT_SIZES: &[(&str, usize)] = sizes! {
+    [u8; 16], BoxCopy, CudaBoxCopy, DeviceProperties, ExportedMemory, CUDA_ARRAY3D_DESCRIPTOR,
+    CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC, CUlaunchConfig, CUmemAllocationProp, CUmemAccessDesc,
+    CUDA_EXTERNAL_MEMORY_HANDLE_DESC, CUDA_EXTERNAL_MEMORY_BUFFER_DESC,
+    CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC, CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC,
+    CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS, CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS
+};
 
 /// Says that a C struct has the size of a Rust one, and each C field the offset of a Rust field.
 macro_rules! layout {
@@ -106,7 +112,17 @@ fn hip_structs() -> Vec<String> {
             flags = flags),
         &layout!("HIP_RESOURCE_DESC" = CUDA_RESOURCE_DESC: resType = resType, res = res),
         &[format!("offsetof(hipResourceDesc, res) == {array} && hipResourceTypeArray == 0")],
-        &["HIP_RESOURCE_TYPE_ARRAY == 0".into()],
+        &as_in_cuda![CU_RESOURCE_TYPE_ARRAY, CU_RESOURCE_TYPE_LINEAR, CU_RESOURCE_TYPE_PITCH2D],
+        &layout!("hipIpcMemHandle_t" = ExportedMemory:),
+        &layout!("hipMemAllocationProp" = CUmemAllocationProp: type = type_, location = location),
+        &layout!("hipMemLocation" = CUmemLocation: type = type_, id = id),
+        &layout!("hipMemAccessDesc" = CUmemAccessDesc: location = location, flags = flags),
+        &["hipMemAllocationTypePinned == 1 && hipMemLocationTypeDevice == 1".into()],
+        &["hipMemAccessFlagsProtRead == 1 && hipMemAccessFlagsProtReadWrite == 3".into()],
+        &layout!("hipExternalMemoryHandleDesc" = CUDA_EXTERNAL_MEMORY_HANDLE_DESC: type = type_,
+            handle = handle, size = size, flags = flags),
+        &layout!("hipExternalMemoryBufferDesc" = CUDA_EXTERNAL_MEMORY_BUFFER_DESC: offset = offset, size = size),
+        &["hipExternalMemoryHandleTypeOpaqueFd == 1".into()],
         &as_in_cuda![CU_AD_FORMAT_UNSIGNED_INT8, CU_AD_FORMAT_UNSIGNED_INT16, CU_AD_FORMAT_UNSIGNED_INT32],
         &as_in_cuda![CU_AD_FORMAT_SIGNED_INT8, CU_AD_FORMAT_SIGNED_INT16, CU_AD_FORMAT_SIGNED_INT32],
         &as_in_cuda![
