@@ -23,6 +23,7 @@ pub enum ErrorKind {
     InvalidDeviceType,
     InvalidQueueProperties,
     InvalidWaitList,
+    InvalidSyncPoint,
     InvalidHostPointer,
     InvalidBufferSize,
     InvalidUsmSize,

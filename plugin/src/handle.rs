@@ -7,9 +7,11 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering::Relaxed};
 
+use smallvec::SmallVec;
+
 use crate::error::{Error, ErrorKind, Result};
 use crate::process;
-use crate::runtime::{Context, Device, Event, Kernel, Memory, Platform, Program, Queue, Sampler, UsmPool};
+use crate::runtime::*;
 
 /// An object that C code holds by pointer.
 ///
@@ -64,6 +66,9 @@ objects! {
     Program "program",
     Kernel "kernel",
     UsmPool "USM pool",
+    PhysicalMemory "physical memory object",
+    Graph "command buffer",
+    GraphCommand "command of a command buffer",
 }
 
 impl ObjectKind {
@@ -145,6 +150,12 @@ impl<T: Object> Ref<T> {
         }
     }
 
+    /// Lends an object that the runtime holds itself.
+    pub fn lend<R>(object: &Arc<T>, call: impl FnOnce(Self) -> R) -> R {
+        // SAFETY: the copy is never dropped, and bodies keep no `Ref` beyond their call.
+        call(Self(ManuallyDrop::new(unsafe { std::ptr::read(object) })))
+    }
+
     pub fn references(&self) -> u32 {
         self.header().handles.load(Relaxed)
     }
@@ -185,6 +196,13 @@ impl<'a, T: Object> RefList<'a, T> {
         // SAFETY: the caller's promise.
         handles.iter().try_for_each(|&handle| unsafe { Ref::<T>::from_raw(handle) }.map(drop))?;
         Ok(Self(handles, PhantomData))
+    }
+
+    /// Lends a list of objects that the runtime holds itself.
+    pub fn lend<R>(objects: &[Arc<T>], call: impl FnOnce(RefList<T>) -> R) -> R {
+        let handles: SmallVec<[_; 8]> =
+            objects.iter().map(|object| Arc::as_ptr(object).cast_mut().cast()).collect();
+        call(RefList(&handles, PhantomData))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -121,3 +121,7 @@ pub struct ur_context_properties_t {
 
 pub type ur_logger_callback_t = Option<unsafe extern "C" fn(ur_logger_level_t, *const c_char, *mut c_void)>;
 pub type ur_context_extended_deleter_t = Option<unsafe extern "C" fn(*mut c_void)>;
+
+pub type ur_exp_peer_info_t = u32;
+pub const UR_EXP_PEER_INFO_UR_PEER_ACCESS_SUPPORT: ur_exp_peer_info_t = 0;
+pub const UR_EXP_PEER_INFO_UR_PEER_ATOMICS_SUPPORT: ur_exp_peer_info_t = 1;

@@ -239,6 +239,161 @@ macro_rules! for_each_function {
                 properties: *const ur_device_native_properties_t, device: *mut ur_device_handle_t);
             urDeviceGetGlobalTimestamps(device: ur_device_handle_t, device_timestamp: *mut u64,
                 host_timestamp: *mut u64);
+            urCommandBufferCreateExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                command_buffer_desc: *const ur_exp_command_buffer_desc_t,
+                command_buffer: *mut ur_exp_command_buffer_handle_t);
+            urCommandBufferRetainExp(command_buffer: ur_exp_command_buffer_handle_t);
+            urCommandBufferReleaseExp(command_buffer: ur_exp_command_buffer_handle_t);
+            urCommandBufferFinalizeExp(command_buffer: ur_exp_command_buffer_handle_t);
+            urCommandBufferAppendKernelLaunchExp(command_buffer: ur_exp_command_buffer_handle_t,
+                kernel: ur_kernel_handle_t, work_dim: u32, global_work_offset: *const usize,
+                global_work_size: *const usize, local_work_size: *const usize, num_kernel_alternatives: u32,
+                kernel_alternatives: *mut ur_kernel_handle_t, sync_count: u32,
+                sync_list: *const ur_exp_command_buffer_sync_point_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, sync_point: *mut ur_exp_command_buffer_sync_point_t,
+                event: *mut ur_event_handle_t, command: *mut ur_exp_command_buffer_command_handle_t);
+            urCommandBufferAppendUSMMemcpyExp(command_buffer: ur_exp_command_buffer_handle_t,
+                dst: *mut c_void, src: *const c_void, size: usize, sync_count: u32,
+                sync_list: *const ur_exp_command_buffer_sync_point_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, sync_point: *mut ur_exp_command_buffer_sync_point_t,
+                event: *mut ur_event_handle_t, command: *mut ur_exp_command_buffer_command_handle_t);
+            urCommandBufferAppendUSMFillExp(command_buffer: ur_exp_command_buffer_handle_t,
+                memory: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize,
+                sync_count: u32, sync_list: *const ur_exp_command_buffer_sync_point_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, sync_point: *mut ur_exp_command_buffer_sync_point_t,
+                event: *mut ur_event_handle_t, command: *mut ur_exp_command_buffer_command_handle_t);
+            urCommandBufferAppendMemBufferCopyExp(command_buffer: ur_exp_command_buffer_handle_t,
+                src_mem: ur_mem_handle_t, dst_mem: ur_mem_handle_t, src_offset: usize, dst_offset: usize,
+                size: usize, sync_count: u32, sync_list: *const ur_exp_command_buffer_sync_point_t,
+                wait_count: u32, wait_list: *const ur_event_handle_t,
+                sync_point: *mut ur_exp_command_buffer_sync_point_t, event: *mut ur_event_handle_t,
+                command: *mut ur_exp_command_buffer_command_handle_t);
+            urCommandBufferAppendMemBufferWriteExp(command_buffer: ur_exp_command_buffer_handle_t,
+                buffer: ur_mem_handle_t, offset: usize, size: usize, src: *const c_void, sync_count: u32,
+                sync_list: *const ur_exp_command_buffer_sync_point_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, sync_point: *mut ur_exp_command_buffer_sync_point_t,
+                event: *mut ur_event_handle_t, command: *mut ur_exp_command_buffer_command_handle_t);
+            urCommandBufferAppendMemBufferReadExp(command_buffer: ur_exp_command_buffer_handle_t,
+                buffer: ur_mem_handle_t, offset: usize, size: usize, dst: *mut c_void, sync_count: u32,
+                sync_list: *const ur_exp_command_buffer_sync_point_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, sync_point: *mut ur_exp_command_buffer_sync_point_t,
+                event: *mut ur_event_handle_t, command: *mut ur_exp_command_buffer_command_handle_t);
+            urCommandBufferAppendMemBufferCopyRectExp(command_buffer: ur_exp_command_buffer_handle_t,
+                src_mem: ur_mem_handle_t, dst_mem: ur_mem_handle_t, src_origin: ur_rect_offset_t,
+                dst_origin: ur_rect_offset_t, region: ur_rect_region_t, src_row_pitch: usize,
+                src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, sync_count: u32,
+                sync_list: *const ur_exp_command_buffer_sync_point_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, sync_point: *mut ur_exp_command_buffer_sync_point_t,
+                event: *mut ur_event_handle_t, command: *mut ur_exp_command_buffer_command_handle_t);
+            urCommandBufferAppendMemBufferWriteRectExp(command_buffer: ur_exp_command_buffer_handle_t,
+                buffer: ur_mem_handle_t, buffer_offset: ur_rect_offset_t, host_offset: ur_rect_offset_t,
+                region: ur_rect_region_t, buffer_row_pitch: usize, buffer_slice_pitch: usize,
+                host_row_pitch: usize, host_slice_pitch: usize, src: *mut c_void, sync_count: u32,
+                sync_list: *const ur_exp_command_buffer_sync_point_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, sync_point: *mut ur_exp_command_buffer_sync_point_t,
+                event: *mut ur_event_handle_t, command: *mut ur_exp_command_buffer_command_handle_t);
+            urCommandBufferAppendMemBufferReadRectExp(command_buffer: ur_exp_command_buffer_handle_t,
+                buffer: ur_mem_handle_t, buffer_offset: ur_rect_offset_t, host_offset: ur_rect_offset_t,
+                region: ur_rect_region_t, buffer_row_pitch: usize, buffer_slice_pitch: usize,
+                host_row_pitch: usize, host_slice_pitch: usize, dst: *mut c_void, sync_count: u32,
+                sync_list: *const ur_exp_command_buffer_sync_point_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, sync_point: *mut ur_exp_command_buffer_sync_point_t,
+                event: *mut ur_event_handle_t, command: *mut ur_exp_command_buffer_command_handle_t);
+            urCommandBufferAppendMemBufferFillExp(command_buffer: ur_exp_command_buffer_handle_t,
+                buffer: ur_mem_handle_t, pattern: *const c_void, pattern_size: usize, offset: usize,
+                size: usize, sync_count: u32, sync_list: *const ur_exp_command_buffer_sync_point_t,
+                wait_count: u32, wait_list: *const ur_event_handle_t,
+                sync_point: *mut ur_exp_command_buffer_sync_point_t, event: *mut ur_event_handle_t,
+                command: *mut ur_exp_command_buffer_command_handle_t);
+            urCommandBufferAppendUSMPrefetchExp(command_buffer: ur_exp_command_buffer_handle_t,
+                memory: *const c_void, size: usize, flags: ur_usm_migration_flags_t, sync_count: u32,
+                sync_list: *const ur_exp_command_buffer_sync_point_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, sync_point: *mut ur_exp_command_buffer_sync_point_t,
+                event: *mut ur_event_handle_t, command: *mut ur_exp_command_buffer_command_handle_t);
+            urCommandBufferAppendUSMAdviseExp(command_buffer: ur_exp_command_buffer_handle_t,
+                memory: *const c_void, size: usize, advice: ur_usm_advice_flags_t, sync_count: u32,
+                sync_list: *const ur_exp_command_buffer_sync_point_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, sync_point: *mut ur_exp_command_buffer_sync_point_t,
+                event: *mut ur_event_handle_t, command: *mut ur_exp_command_buffer_command_handle_t);
+            urCommandBufferAppendNativeCommandExp(command_buffer: ur_exp_command_buffer_handle_t,
+                native_command: ur_exp_command_buffer_native_command_function_t, data: *mut c_void,
+                child_command_buffer: ur_exp_command_buffer_handle_t, sync_count: u32,
+                sync_list: *const ur_exp_command_buffer_sync_point_t,
+                sync_point: *mut ur_exp_command_buffer_sync_point_t);
+            urEnqueueCommandBufferExp(queue: ur_queue_handle_t,
+                command_buffer: ur_exp_command_buffer_handle_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, event: *mut ur_event_handle_t);
+            urCommandBufferUpdateKernelLaunchExp(command_buffer: ur_exp_command_buffer_handle_t,
+                num_kernel_updates: u32,
+                update_kernel_launch: *const ur_exp_command_buffer_update_kernel_launch_desc_t);
+            urCommandBufferUpdateSignalEventExp(command: ur_exp_command_buffer_command_handle_t,
+                signal_event: *mut ur_event_handle_t);
+            urCommandBufferUpdateWaitEventsExp(command: ur_exp_command_buffer_command_handle_t,
+                wait_count: u32, wait_list: *const ur_event_handle_t);
+            urCommandBufferGetInfoExp(command_buffer: ur_exp_command_buffer_handle_t,
+                name: ur_exp_command_buffer_info_t, size: usize, value: *mut c_void, size_ret: *mut usize);
+            urCommandBufferGetNativeHandleExp(command_buffer: ur_exp_command_buffer_handle_t,
+                native_command_buffer: *mut ur_native_handle_t);
+            urVirtualMemGranularityGetInfo(context: ur_context_handle_t, device: ur_device_handle_t,
+                allocation_size: usize, name: ur_virtual_mem_granularity_info_t, size: usize,
+                value: *mut c_void, size_ret: *mut usize);
+            urVirtualMemReserve(context: ur_context_handle_t, start: *const c_void, size: usize,
+                start: *mut *mut c_void);
+            urVirtualMemFree(context: ur_context_handle_t, start: *const c_void, size: usize);
+            urVirtualMemMap(context: ur_context_handle_t, start: *const c_void, size: usize,
+                physical_mem: ur_physical_mem_handle_t, offset: usize, flags: ur_virtual_mem_access_flags_t);
+            urVirtualMemUnmap(context: ur_context_handle_t, start: *const c_void, size: usize);
+            urVirtualMemSetAccess(context: ur_context_handle_t, start: *const c_void, size: usize,
+                flags: ur_virtual_mem_access_flags_t);
+            urVirtualMemGetInfo(context: ur_context_handle_t, start: *const c_void, size: usize,
+                name: ur_virtual_mem_info_t, size: usize, value: *mut c_void, size_ret: *mut usize);
+            urPhysicalMemCreate(context: ur_context_handle_t, device: ur_device_handle_t, size: usize,
+                properties: *const ur_physical_mem_properties_t, physical_mem: *mut ur_physical_mem_handle_t);
+            urPhysicalMemRetain(physical_mem: ur_physical_mem_handle_t);
+            urPhysicalMemRelease(physical_mem: ur_physical_mem_handle_t);
+            urPhysicalMemGetInfo(physical_mem: ur_physical_mem_handle_t, name: ur_physical_mem_info_t,
+                size: usize, value: *mut c_void, size_ret: *mut usize);
+            urProgramGetNativeHandle(program: ur_program_handle_t, native_program: *mut ur_native_handle_t);
+            urProgramCreateWithNativeHandle(native_program: ur_native_handle_t, context: ur_context_handle_t,
+                properties: *const ur_program_native_properties_t, program: *mut ur_program_handle_t);
+            urKernelGetNativeHandle(kernel: ur_kernel_handle_t, native_kernel: *mut ur_native_handle_t);
+            urKernelCreateWithNativeHandle(native_kernel: ur_native_handle_t, context: ur_context_handle_t,
+                program: ur_program_handle_t, properties: *const ur_kernel_native_properties_t,
+                kernel: *mut ur_kernel_handle_t);
+            urKernelSuggestMaxCooperativeGroupCount(kernel: ur_kernel_handle_t, device: ur_device_handle_t,
+                work_dim: u32, local_work_size: *const usize, dynamic_shared_memory_size: usize,
+                group_count_ret: *mut u32);
+            urEnqueueUSMDeviceAllocExp(queue: ur_queue_handle_t, pool: ur_usm_pool_handle_t, size: usize,
+                properties: *const ur_exp_async_usm_alloc_properties_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, mem: *mut *mut c_void, event: *mut ur_event_handle_t);
+            urEnqueueUSMSharedAllocExp(queue: ur_queue_handle_t, pool: ur_usm_pool_handle_t, size: usize,
+                properties: *const ur_exp_async_usm_alloc_properties_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, mem: *mut *mut c_void, event: *mut ur_event_handle_t);
+            urEnqueueUSMHostAllocExp(queue: ur_queue_handle_t, pool: ur_usm_pool_handle_t, size: usize,
+                properties: *const ur_exp_async_usm_alloc_properties_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, mem: *mut *mut c_void, event: *mut ur_event_handle_t);
+            urEnqueueUSMFreeExp(queue: ur_queue_handle_t, pool: ur_usm_pool_handle_t, mem: *mut c_void,
+                wait_count: u32, wait_list: *const ur_event_handle_t, event: *mut ur_event_handle_t);
+            urUSMPoolCreateExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                pool_desc: *mut ur_usm_pool_desc_t, pool: *mut ur_usm_pool_handle_t);
+            urUSMPoolDestroyExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                pool: ur_usm_pool_handle_t);
+            urUSMPoolGetDefaultDevicePoolExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                pool: *mut ur_usm_pool_handle_t);
+            urUSMPoolGetInfoExp(pool: ur_usm_pool_handle_t, name: ur_usm_pool_info_t, value: *mut c_void,
+                size_ret: *mut usize);
+            urUSMPoolSetInfoExp(pool: ur_usm_pool_handle_t, name: ur_usm_pool_info_t, value: *mut c_void,
+                size: usize);
+            urUSMPoolTrimToExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                pool: ur_usm_pool_handle_t, min_bytes_to_keep: usize);
+            urUSMContextMemcpyExp(context: ur_context_handle_t, dst: *mut c_void, src: *const c_void,
+                size: usize);
+            urUSMImportExp(context: ur_context_handle_t, mem: *mut c_void, size: usize);
+            urUSMReleaseExp(context: ur_context_handle_t, mem: *mut c_void);
+            urUsmP2PEnablePeerAccessExp(command_device: ur_device_handle_t, peer_device: ur_device_handle_t);
+            urUsmP2PDisablePeerAccessExp(command_device: ur_device_handle_t, peer_device: ur_device_handle_t);
+            urUsmP2PPeerAccessGetInfoExp(command_device: ur_device_handle_t, peer_device: ur_device_handle_t,
+                name: ur_exp_peer_info_t, size: usize, value: *mut c_void, size_ret: *mut usize);
         }
     };
 }

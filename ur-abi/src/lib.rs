@@ -8,8 +8,10 @@
 mod device;
 mod device_info;
 mod functions;
+mod graph;
 mod layout;
 mod memory;
+mod pages;
 mod program;
 mod queue;
 mod result;
@@ -21,8 +23,10 @@ pub use std::ffi::{c_char, c_int, c_void};
 
 pub use device::*;
 pub use device_info::*;
+pub use graph::*;
 pub use layout::{Layout, Table};
 pub use memory::*;
+pub use pages::*;
 pub use program::*;
 pub use queue::*;
 pub use result::*;
@@ -65,7 +69,10 @@ macro_rules! opaque {
     )*};
 }
 
+pub(crate) use opaque;
+
 opaque!(
+    ur_exp_async_usm_alloc_properties_t,
     ur_device_native_properties_t,
     ur_exp_enqueue_ext_properties_t,
     ur_exp_enqueue_native_command_properties_t,
@@ -96,6 +103,9 @@ handles! {
     ur_program_handle_t = ur_program_handle_t_;
     ur_kernel_handle_t = ur_kernel_handle_t_;
     ur_usm_pool_handle_t = ur_usm_pool_handle_t_;
+    ur_physical_mem_handle_t = ur_physical_mem_handle_t_;
+    ur_exp_command_buffer_handle_t = ur_exp_command_buffer_handle_t_;
+    ur_exp_command_buffer_command_handle_t = ur_exp_command_buffer_command_handle_t_;
 }
 
 /// Says who owns a native handle. C has this struct under one name for each kind of object.
@@ -109,4 +119,6 @@ pub struct ur_mem_native_properties_t {
 
 pub type ur_context_native_properties_t = ur_mem_native_properties_t;
 pub type ur_event_native_properties_t = ur_mem_native_properties_t;
+pub type ur_kernel_native_properties_t = ur_mem_native_properties_t;
+pub type ur_program_native_properties_t = ur_mem_native_properties_t;
 pub type ur_queue_native_properties_t = ur_mem_native_properties_t;

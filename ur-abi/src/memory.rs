@@ -217,3 +217,23 @@ pub struct ur_usm_pool_desc_t {
 }
 
 pub type ur_usm_migration_flags_t = u32;
+
+pub const UR_USM_POOL_FLAG_USE_NATIVE_MEMORY_POOL_EXP: ur_usm_pool_flags_t = 1 << 1;
+pub const UR_USM_POOL_FLAG_READ_ONLY_EXP: ur_usm_pool_flags_t = 1 << 2;
+pub const UR_USM_POOL_INFO_RELEASE_THRESHOLD_EXP: ur_usm_pool_info_t = 0x2050;
+pub const UR_USM_POOL_INFO_MAXIMUM_SIZE_EXP: ur_usm_pool_info_t = 0x2051;
+pub const UR_USM_POOL_INFO_RESERVED_CURRENT_EXP: ur_usm_pool_info_t = 0x2052;
+pub const UR_USM_POOL_INFO_RESERVED_HIGH_EXP: ur_usm_pool_info_t = 0x2053;
+pub const UR_USM_POOL_INFO_USED_CURRENT_EXP: ur_usm_pool_info_t = 0x2054;
+pub const UR_USM_POOL_INFO_USED_HIGH_EXP: ur_usm_pool_info_t = 0x2055;
+pub const UR_STRUCTURE_TYPE_USM_POOL_LIMITS_DESC: ur_structure_type_t = 11;
+pub const UR_STRUCTURE_TYPE_USM_POOL_BUFFER_DESC: ur_structure_type_t = 36;
+
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ur_usm_pool_limits_desc_t {
+    pub stype: ur_structure_type_t,
+    pub pNext: *const c_void,
+    pub maxPoolableSize: usize,
+    pub minDriverAllocSize: usize,
+}

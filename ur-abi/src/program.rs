@@ -102,3 +102,11 @@ pub type ur_kernel_exec_info_t = u32;
 pub const UR_KERNEL_EXEC_INFO_USM_INDIRECT_ACCESS: ur_kernel_exec_info_t = 0;
 pub const UR_KERNEL_EXEC_INFO_USM_PTRS: ur_kernel_exec_info_t = 1;
 pub const UR_KERNEL_EXEC_INFO_CACHE_CONFIG: ur_kernel_exec_info_t = 2;
+
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ur_kernel_arg_mem_obj_properties_t {
+    pub stype: ur_structure_type_t,
+    pub pNext: *mut c_void,
+    pub memoryAccess: ur_mem_flags_t,
+}

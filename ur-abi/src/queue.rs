@@ -57,8 +57,13 @@ pub const UR_COMMAND_USM_FILL_2D: ur_command_t = 21;
 pub const UR_COMMAND_USM_MEMCPY_2D: ur_command_t = 22;
 pub const UR_COMMAND_DEVICE_GLOBAL_VARIABLE_WRITE: ur_command_t = 23;
 pub const UR_COMMAND_DEVICE_GLOBAL_VARIABLE_READ: ur_command_t = 24;
+pub const UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP: ur_command_t = 0x1000;
 pub const UR_COMMAND_TIMESTAMP_RECORDING_EXP: ur_command_t = 0x2002;
 pub const UR_COMMAND_ENQUEUE_NATIVE_EXP: ur_command_t = 0x2004;
+pub const UR_COMMAND_ENQUEUE_USM_DEVICE_ALLOC_EXP: ur_command_t = 0x2050;
+pub const UR_COMMAND_ENQUEUE_USM_SHARED_ALLOC_EXP: ur_command_t = 0x2051;
+pub const UR_COMMAND_ENQUEUE_USM_HOST_ALLOC_EXP: ur_command_t = 0x2052;
+pub const UR_COMMAND_ENQUEUE_USM_FREE_EXP: ur_command_t = 0x2053;
 
 pub type ur_event_status_t = u32;
 pub const UR_EVENT_STATUS_COMPLETE: ur_event_status_t = 0;

@@ -37,14 +37,6 @@ pub const LAYOUT: Layout = Layout {
     ],
 };
 
-#[repr(C)]
-#[derive(Clone, Copy, Default)]
-pub struct ur_kernel_arg_mem_obj_properties_t {
-    pub stype: ur_structure_type_t,
-    pub pNext: *mut c_void,
-    pub memoryAccess: ur_mem_flags_t,
-}
-
 pub type ur_kernel_launch_property_id_t = u32;
 pub const UR_KERNEL_LAUNCH_PROPERTY_ID_IGNORE: ur_kernel_launch_property_id_t = 0;
 pub const UR_KERNEL_LAUNCH_PROPERTY_ID_COOPERATIVE: ur_kernel_launch_property_id_t = 1;

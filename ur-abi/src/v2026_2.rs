@@ -152,6 +152,20 @@ pub struct ur_kernel_launch_workgroup_property_t {
     pub workgroup_mem_size: usize,
 }
 
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ur_kernel_launch_cluster_property_t {
+    pub stype: ur_structure_type_t,
+    pub pNext: *mut c_void,
+    pub clusterDim: [u32; 3],
+}
+
+pub type ur_exp_host_task_function_t = Option<unsafe extern "C" fn(*mut c_void)>;
+
+pub const UR_COMMAND_HOST_TASK_EXP: ur_command_t = 0x2200;
+
+opaque!(ur_exp_host_task_properties_t, ur_exp_usm_host_alloc_register_properties_t);
+
 /// As [`for_each_function!`], for the entry points of this layout alone.
 #[macro_export]
 macro_rules! for_each_function_of_2026_2 {
@@ -172,6 +186,27 @@ macro_rules! for_each_function_of_2026_2 {
                 work_dim: u32, global_work_offset: *const usize, global_work_size: *const usize,
                 local_work_size: *const usize, num_args: u32, args: *const ur_exp_kernel_arg_properties_t,
                 launch_prop_list: *const ur_kernel_launch_ext_properties_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, event: *mut ur_event_handle_t);
+            urCommandBufferAppendKernelLaunchWithArgsExp(command_buffer: ur_exp_command_buffer_handle_t,
+                kernel: ur_kernel_handle_t, work_dim: u32, global_work_offset: *const usize,
+                global_work_size: *const usize, local_work_size: *const usize, num_args: u32,
+                args: *const ur_exp_kernel_arg_properties_t, num_kernel_alternatives: u32,
+                kernel_alternatives: *mut ur_kernel_handle_t, sync_count: u32,
+                sync_list: *const ur_exp_command_buffer_sync_point_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, sync_point: *mut ur_exp_command_buffer_sync_point_t,
+                event: *mut ur_event_handle_t, command: *mut ur_exp_command_buffer_command_handle_t);
+            urDeviceWaitExp(device: ur_device_handle_t);
+            urIPCGetMemHandleExp(context: ur_context_handle_t, mem: *mut c_void,
+                ipc_mem_handle_data: *mut *mut c_void, ipc_mem_handle_data_size_ret: *mut usize);
+            urIPCPutMemHandleExp(context: ur_context_handle_t, ipc_mem_handle_data: *mut c_void);
+            urIPCOpenMemHandleExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                ipc_mem_handle_data: *mut c_void, ipc_mem_handle_data_size: usize, mem: *mut *mut c_void);
+            urIPCCloseMemHandleExp(context: ur_context_handle_t, mem: *mut c_void);
+            urUSMHostAllocRegisterExp(context: ur_context_handle_t, host_mem: *mut c_void, size: usize,
+                properties: *const ur_exp_usm_host_alloc_register_properties_t);
+            urUSMHostAllocUnregisterExp(context: ur_context_handle_t, host_mem: *mut c_void);
+            urEnqueueHostTaskExp(queue: ur_queue_handle_t, host_task: ur_exp_host_task_function_t,
+                data: *mut c_void, properties: *const ur_exp_host_task_properties_t, wait_count: u32,
                 wait_list: *const ur_event_handle_t, event: *mut ur_event_handle_t);
         }
     };

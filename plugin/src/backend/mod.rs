@@ -5,15 +5,15 @@ mod description;
 mod gpu;
 mod host;
 mod observed;
-mod step;
 mod optional;
+mod step;
 mod types;
 
 pub use description::*;
 pub use host::{CORES, MEMORY_SIZE as HOST_MEMORY_SIZE, copy_on_host, read_host, write_host};
 pub use observed::observe;
-pub use step::{Node, Step};
 pub use optional::*;
+pub use step::{Node, Step};
 pub use types::*;
 
 use self::observed::{DRIVER_LOG, Observed, Reply};
@@ -116,6 +116,7 @@ dispatch_table! {
     fn hint(stream: StreamHandle, hint: &Hint);
     fn launch(stream: StreamHandle, launch: &Launch) -> Result;
 
+    /// Takes launches, copies, fills and subgraphs. A backend with no fast graphs takes only subgraphs.
     fn create_graph(nodes: &[Node]) -> Result<GraphHandle>;
     /// Replaces the launch at a node, for later launches of the graph.
     fn update_graph(graph: GraphHandle, node: usize, launch: &Launch) -> Result;

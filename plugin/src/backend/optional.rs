@@ -5,8 +5,8 @@ use std::fmt;
 use std::os::fd::RawFd;
 
 use super::{
-    Address, Addressing, DRIVER_LOG, FunctionHandle, ImageShape, Launch, ModuleHandle, NativeHandle, Sampling,
-    StreamHandle, Traced,
+    Address, Addressing, DRIVER_LOG, FunctionHandle, ImageShape, Launch, ModuleHandle, NativeHandle, Reply,
+    Sampling, StreamHandle, Observed,
 };
 use crate::error::{Result, bail};
 
@@ -19,10 +19,10 @@ macro_rules! optional_table {
             })*
         }
 
-        impl Optional for Traced {
+        impl Optional for Observed {
             $(fn $name(&self, $($argument: $type),*) -> $result {
                 tracing::trace!(target: DRIVER_LOG, $(?$argument,)* stringify!($name));
-                self.0.$name($($argument),*)
+                Reply::injected_failure().unwrap_or_else(|| self.0.$name($($argument),*))
             })*
         }
     };
@@ -35,6 +35,8 @@ optional_table! {
     fn adopt_module(module: NativeHandle, owned: bool) -> Result<ModuleHandle>;
     /// The native module that a native function is in, and its name there.
     fn identify_function(function: NativeHandle) -> Result<(NativeHandle, String)>;
+    /// An empty graph, for native code to add to.
+    fn create_subgraph() -> Result<NativeHandle>;
 
     /// How many such groups one compute unit holds at once.
     fn count_resident_groups(function: FunctionHandle, items: u32, local_memory: usize) -> Result<u32>;
@@ -102,6 +104,7 @@ pub struct BindlessLimits {
 /// What [`Optional`] makes. Teardown goes in the order of the variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum OptionalResource {
+    Subgraph(NativeHandle),
     Array(NativeHandle),
     Mipmap(NativeHandle),
     Mapping(Span),

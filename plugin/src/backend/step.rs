@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Copy, Driver, Fill, Hint, Launch, StreamHandle};
+use super::*;
 use crate::error::Result;
 
 /// One call to the driver. It owns nothing: memory and modules outlive all work submitted before
@@ -13,6 +13,12 @@ pub enum Step<'a> {
     Copy(Copy),
     Fill(Fill<'a>),
     Hint(Hint),
+    Team(Launch<'a>, Box<Team>),
+    Semaphore(SemaphoreAction),
+    Record(MarkerHandle),
+    Graph(GraphHandle),
+    /// A graph that native code built. It runs only as a node of another.
+    Subgraph(NativeHandle),
 }
 
 impl Step<'_> {
@@ -23,6 +29,11 @@ impl Step<'_> {
             Self::Copy(copy) => return driver.copy(stream, copy),
             Self::Fill(fill) => return driver.fill(stream, fill),
             Self::Hint(hint) => driver.hint(stream, hint),
+            Self::Team(launch, team) => return driver.launch_team(stream, launch, team),
+            Self::Semaphore(action) => return driver.use_semaphore(stream, action),
+            Self::Record(marker) => return driver.record(stream, *marker),
+            Self::Graph(graph) => return driver.launch_graph(stream, *graph),
+            Self::Subgraph(_) => unreachable!("a subgraph is only a node"),
         }
         Ok(())
     }
@@ -33,6 +44,11 @@ impl Step<'_> {
             Self::Copy(copy) => Step::Copy(*copy),
             Self::Fill(fill) => Step::Fill(fill.to_static()),
             Self::Hint(hint) => Step::Hint(hint.clone()),
+            Self::Team(launch, team) => Step::Team(launch.to_static(Vec::new()), team.clone()),
+            Self::Semaphore(action) => Step::Semaphore(*action),
+            Self::Record(marker) => Step::Record(*marker),
+            Self::Graph(graph) => Step::Graph(*graph),
+            Self::Subgraph(graph) => Step::Subgraph(*graph),
         }
     }
 }

@@ -197,6 +197,7 @@ extract! {
             (!lengths.is_null()).then(|| std::array::from_fn(length))
         };
         let size = read(size, 1).ok_or_else(|| error!(MissingRange, "the launch has no global size"))?;
-        Ok(Range { offset: read(offset, 0).unwrap_or([0; 3]), size, group_size: read(group_size, 1) })
+        let (offset, group_size) = (read(offset, 0).unwrap_or([0; 3]), read(group_size, 1));
+        Ok(Range { dimensions: dimensions as usize, offset, size, group_size, options: Default::default() })
     }
 }

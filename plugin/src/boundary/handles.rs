@@ -52,8 +52,8 @@ impl<T: Object> Listing<'_, T> {
 
 /// A command's wait list, and the place for its event if the caller wants one.
 pub struct Enqueue<'a> {
-    after: RefList<'a, Event>,
-    event: Option<Created<Event>>,
+    pub(super) after: RefList<'a, Event>,
+    pub(super) event: Option<Created<Event>>,
 }
 
 impl<'a> Enqueue<'a> {

@@ -15,7 +15,14 @@ pub struct Info {
     size: Option<Out<usize>>,
 }
 
+/// For queries that trust the caller to have room.
+pub struct Unsized(pub Info);
+
 extract! {
+    impl[] Unsized, |answer: *mut c_void, size: *mut usize| {
+        // SAFETY: the contract of `extract`.
+        unsafe { Info::extract((usize::MAX, (answer, (size, ())))) }.0.map(Unsized)
+    }
     impl[] Info, |room: usize, answer: *mut c_void, size: *mut usize| {
         // SAFETY: the contract of `extract`.
         Ok(Info { room, answer, size: unsafe { Option::extract((size, ())) }.0? })

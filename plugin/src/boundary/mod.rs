@@ -17,7 +17,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use extract::{Extract, Ignored, Out, Pointee, Pointer, Properties, Raw, Triple, slice};
 pub use handles::{Created, Enqueue, Listing, Opaque, Released};
-pub use info::{Answer, Info};
+pub use info::{Answer, Info, Unsized};
 pub use numbering::Numbering;
 
 use crate::error::{ErrorKind, Result, bail, error};

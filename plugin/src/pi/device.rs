@@ -2,7 +2,7 @@
 
 use pi_abi::*;
 
-pub use crate::boundary::calls::{
+pub use crate::boundary::calls::{describe_peer as piextPeerAccessGetInfo, disable_peer as piextDisablePeerAccess, enable_peer as piextEnablePeerAccess,
     backend_option as piPluginGetBackendOption, device_from_native as piextDeviceCreateWithNativeHandle,
     keep_device as piDeviceRetain, keep_device as piDeviceRelease,
     native_device as piextDeviceGetNativeHandle, read_clocks as piGetDeviceAndHostTimer,

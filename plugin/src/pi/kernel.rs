@@ -2,13 +2,13 @@
 
 use pi_abi::*;
 
-pub use crate::boundary::calls::{
+pub use crate::boundary::calls::{kernel_from_native as piextKernelCreateWithNativeHandle, native_kernel as piextKernelGetNativeHandle,
     launch as piEnqueueKernelLaunch, release as piKernelRelease, retain as piKernelRetain,
 };
-use crate::boundary::{Created, Extract, Ignored, Info, Raw, calls, slice};
+use crate::boundary::{calls, Enqueue, Out, Created, Extract, Ignored, Info, Raw, calls, slice};
 use crate::error::{ErrorKind, Result, ensure, error};
 use crate::handle::Ref;
-use crate::runtime::{Argument, Device, Kernel, Memory, Program, Sampler};
+use crate::runtime::{Queue, Range, Argument, Device, Kernel, Memory, Program, Sampler};
 use crate::settings;
 
 /// SPIR-V is compiled here, and DPC++ drops this call's message, so the build log goes to stderr too.
@@ -132,4 +132,13 @@ pub fn piKernelGetSubGroupInfo(
         PI_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL => info.value(limits.required_sub_group_size.unwrap_or(0)),
         _ => info.unknown(query),
     }
+}
+
+pub fn piextEnqueueCooperativeKernelLaunch(queue: Ref<Queue>, kernel: Ref<Kernel>, mut range: Range, enqueue: Enqueue) -> Result {
+    range.options.is_cooperative = true;
+    calls::launch(queue, kernel, range, enqueue)
+}
+
+pub fn piextKernelSuggestMaxCooperativeGroupCount(kernel: Ref<Kernel>, items: usize, local_memory: usize, count: Out<u32>) -> Result {
+    kernel.count_resident_groups(None, items, local_memory).map(|groups| count.set(groups))
 }

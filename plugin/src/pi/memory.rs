@@ -146,6 +146,16 @@ pub fn piextUSMEnqueueMemAdvise(
     bits: pi_mem_advice,
     event: Option<Created<Event>>,
 ) -> Result {
+    advise(queue, memory, size, bits, Enqueue::without_waits(event))
+}
+
+pub(super) fn advise(
+    queue: Ref<Queue>,
+    memory: Pointer,
+    size: usize,
+    bits: pi_mem_advice,
+    enqueue: Enqueue,
+) -> Result {
     let setters = [
         (PI_MEM_ADVICE_CUDA_SET_READ_MOSTLY, Advice::ReadMostly as fn(bool) -> Advice),
         (PI_MEM_ADVICE_CUDA_SET_PREFERRED_LOCATION, Advice::PreferDevice),
@@ -154,5 +164,14 @@ pub fn piextUSMEnqueueMemAdvise(
         (PI_MEM_ADVICE_CUDA_SET_ACCESSED_BY_HOST, Advice::AccessedByHost),
         (PI_MEM_ADVICE_HIP_SET_COARSE_GRAINED, Advice::CoarseGrained),
     ];
-    calls::advise(queue, memory, size, (bits != PI_MEM_ADVICE_RESET).then_some(bits), setters, event)
+    calls::advise(queue, memory, size, (bits != PI_MEM_ADVICE_RESET).then_some(bits), setters, enqueue)
+}
+
+pub fn piextUSMImport(Pointer(address): Pointer, size: usize, context: Ref<Context>) -> Result {
+    context.prepare_for_copies(address, size);
+    Ok(())
+}
+
+pub fn piextUSMRelease(Pointer(address): Pointer, context: Ref<Context>) -> Result {
+    context.release_from_copies(address)
 }

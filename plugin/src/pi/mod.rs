@@ -7,6 +7,7 @@ mod device;
 mod device_info;
 mod error;
 mod event;
+mod graph;
 mod image;
 mod kernel;
 mod memory;
@@ -20,7 +21,9 @@ use pi_abi::*;
 
 use crate::boundary::{self, CALL_LOG, Ignored, Info, Listing, Opaque, Triple, arguments};
 use crate::error::Result;
-use crate::runtime::{Context, Device, Event, Kernel, Memory, Platform, Program, Queue, Sampler, instance};
+use crate::runtime::{
+    Context, Device, Event, Graph, Kernel, Memory, Platform, Program, Queue, Sampler, instance,
+};
 use crate::{process, settings};
 
 mod bodies {
@@ -29,6 +32,7 @@ mod bodies {
     pub use super::device_info::*;
     pub use super::error::piPluginGetLastError;
     pub use super::event::*;
+    pub use super::graph::*;
     pub use super::image::*;
     pub use super::kernel::*;
     pub use super::memory::*;
@@ -123,6 +127,7 @@ handles! {
     _pi_sampler: Sampler,
     _pi_program: Program,
     _pi_kernel: Kernel,
+    _pi_ext_command_buffer: Graph,
 }
 
 macro_rules! triples {

@@ -3,7 +3,7 @@
 use pi_abi::*;
 
 use crate::boundary::calls::Binaries;
-pub use crate::boundary::calls::{
+pub use crate::boundary::calls::{program_from_native as piextProgramCreateWithNativeHandle, native_program as piextProgramGetNativeHandle,
     locate_global as piextGetGlobalVariablePointer, read_global as piextEnqueueDeviceGlobalVariableRead,
     release as piProgramRelease, retain as piProgramRetain,
     write_global as piextEnqueueDeviceGlobalVariableWrite,

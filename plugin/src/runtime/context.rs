@@ -5,7 +5,7 @@ use std::sync::Arc;
 use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 
-use super::memory::{Allocator, HandedOver, Rental, UsmTable};
+use super::memory::{AddressSpace, Allocator, DefaultPools, HandedOver, Holdings, Registered, Rental, UsmTable};
 use super::scheduler::Scheduler;
 use super::session::Session;
 use super::stream::{Clock, Followers, Pump, StreamList, Streams};
@@ -26,6 +26,10 @@ pub struct Context {
     streams: Arc<StreamList>,
     pub(super) usm: UsmTable,
     pub(super) handed_over: HandedOver,
+    pub(super) holdings: Holdings,
+    pub(super) registered: Registered,
+    pub(super) address_space: AddressSpace,
+    pub(super) default_pools: DefaultPools,
     pub(super) allocator: Arc<Allocator>,
     pub(super) scheduler: Arc<Scheduler>,
     pub(super) pump: Arc<Pump>,
@@ -56,6 +60,7 @@ impl Context {
             opened: devices.iter().map(|_| OnceCell::new()).collect(),
             usm: UsmTable::default(),
             handed_over: HandedOver::default(),
+ holdings: Holdings::default(), registered: Registered::default(), address_space: AddressSpace::default(), default_pools: DefaultPools::default(),
             allocator: Allocator::new(&devices, &streams, &scheduler),
             pump: Arc::default(),
             followers: Followers::default(),
@@ -133,12 +138,23 @@ impl Context {
         with_room(|| self.allocator.allocate(session, kind, device, size))
     }
 
+    /// Waits for all work submitted so far.
+    pub(super) fn finish(&self) -> Result {
+        self.scheduler.horizon().inspect(|&horizon| self.scheduler.wait_until_past(horizon));
+        self.finish_issued()
+    }
+
+    /// Waits for all that is on streams, but for no held command, which may wait for the caller.
+    pub(super) fn finish_issued(&self) -> Result {
+        self.streams.unfinished().wait()
+    }
+
     /// Waits for all submitted work that can finish.
     pub(super) fn drain(&self) {
         self.scheduler.close();
         self.pump.stop();
         self.allocator.stop_tidying();
-        self.streams.unfinished().wait().ok();
+        self.finish_issued().ok();
         self.followers.stop();
     }
 

@@ -1,13 +1,15 @@
 //! A device as one platform shows it.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
 
 use once_cell::sync::OnceCell;
+use parking_lot::Mutex;
 
 use super::session::Session;
-use super::{Label, Platform};
-use crate::backend::{Adapter, Description, NativeHandle};
-use crate::error::{Result, error};
+use super::{Label, Platform, instance};
+use crate::backend::{Adapter, Description, Features, NativeHandle, Peer, PeerSupport};
+use crate::error::{Result, ensure, error};
 use crate::handle::Header;
 
 /// A physical device, which may appear under two platforms.
@@ -15,11 +17,13 @@ pub(super) struct Hardware {
     adapter: Box<dyn Adapter>,
     /// Kept until teardown, since a driver takes a good part of a second to make a context.
     primary: OnceCell<Arc<Session>>,
+    /// The ordinals of the devices whose memory its kernels reach.
+    peers: Mutex<BTreeSet<usize>>,
 }
 
 impl Hardware {
     pub fn new(adapter: Box<dyn Adapter>) -> Arc<Self> {
-        Arc::new(Self { adapter, primary: OnceCell::new() })
+        Arc::new(Self { adapter, primary: OnceCell::new(), peers: Mutex::default() })
     }
 }
 
@@ -59,6 +63,7 @@ impl Device {
             "cl_khr_int64_base_atomics",
             "cl_khr_int64_extended_atomics",
             "pi_ext_intel_devicelib_assert",
+            "ur_exp_command_buffer",
         ];
         extensions.extend(self.description().compute.has_half.then_some("cl_khr_fp16"));
         if self.takes_spirv() {
@@ -72,6 +77,46 @@ impl Device {
             extensions.extend(self.description().images.as_ref().map(|_| "cl_khr_3d_image_writes"));
         }
         extensions
+    }
+
+    /// What the hardware has, less what SPIR-V kernels cannot use.
+    pub fn features(&self) -> Features {
+        let features = self.description().features.clone();
+        if !self.takes_spirv() {
+            return features;
+        }
+        Features { has_cooperative_launch: false, has_clusters: false, imports_graphics_objects: false, bindless: None, ..features }
+    }
+
+    /// What this device's kernels can do in the memory of another.
+    pub fn peer_support(&self, peer: &Self) -> Result<PeerSupport> {
+        let (is_sibling, is_same) = (Weak::ptr_eq(&self.platform, &peer.platform), std::ptr::eq(self, peer));
+        if is_same || !is_sibling {
+            return Ok(PeerSupport { has_access: is_same, has_atomics: is_same });
+        }
+        self.hardware.adapter.peer_support(peer.description().ordinal)
+    }
+
+    /// Opens or closes a peer's memory to this device's kernels. Copies need neither.
+    pub fn reach_peer(&self, peer: &Self, is_reached: bool) -> Result {
+        let Description { name, ordinal, .. } = peer.description();
+        ensure!(self.peer_support(peer)?.has_access, InvalidOperation, "this device cannot reach {name}");
+        if std::ptr::eq(self, peer) {
+            return Ok(());
+        }
+        let (session, context) = (self.primary_session()?, peer.primary_session()?.driver().native_context());
+        let mut peers = self.hardware.peers.lock();
+        let state = if is_reached { "enabled" } else { "disabled" };
+        ensure!(peers.contains(ordinal) != is_reached, InvalidOperation, "access to {name} is {state} already");
+        session.driver().reach_peer(Peer { ordinal: *ordinal, context }, is_reached)?;
+        _ = if is_reached { peers.insert(*ordinal) } else { peers.remove(ordinal) };
+        Ok(())
+    }
+
+    /// Waits for all work submitted so far in every context that has this device.
+    pub fn finish(&self) -> Result {
+        let contexts = instance::contexts().into_iter().filter(|context| context.index_of(self).is_ok());
+        contexts.map(|context| context.finish()).fold(Ok(()), Result::and)
     }
 
     pub fn max_allocation_size(&self) -> usize {

@@ -8,7 +8,7 @@ use once_cell::sync::OnceCell;
 use super::scheduler::{Job, Task, Ticket};
 use super::stream::{Anchor, Dependencies, Marker, Point};
 use super::{Context, Queue};
-use crate::backend::{MarkerHandle, NativeHandle};
+use crate::backend::{MarkerHandle, MemoryKind, NativeHandle};
 use crate::error::{Error, Result, bail, ensure, error};
 use crate::handle::Header;
 
@@ -21,6 +21,10 @@ pub enum CommandKind {
     /// An event of the driver's that the program handed over.
     Native,
     NativeCommand,
+    Graph,
+    HostTask,
+    Allocation(MemoryKind),
+    Free,
     /// A marker that is timed even if its queue has no profiling.
     Timestamp,
     BufferRead,
@@ -116,10 +120,14 @@ impl Event {
         context.devices()[0].native()?;
         ensure!(native != 0, InvalidValue, "the native event is null");
         let session = &context.open(context.any_device())?.session;
-        let marker = Arc::new(Marker::adopt(session, MarkerHandle(native), owned));
+        Ok(Self::following(context, Arc::new(Marker::adopt(session, MarkerHandle(native), owned))))
+    }
+
+    /// An event that stands for whatever the marker was last recorded after.
+    pub(super) fn following(context: &Arc<Context>, marker: Arc<Marker>) -> Arc<Self> {
         let mut event = Self::new(context, Weak::new(), CommandKind::Native);
         event.outcome = Outcome::Native(marker).into();
-        Ok(Arc::new(event))
+        Arc::new(event)
     }
 
     /// Makes a pooled event stand for a new command of its queue.
@@ -187,6 +195,10 @@ impl Event {
     fn outcome(&self) -> Option<&Outcome> {
         static DORMANT: Outcome = Outcome::Done([0; 2]);
         self.outcome.get().or_else(|| self.is_dormant.load(Ordering::Relaxed).then_some(&DORMANT))
+    }
+
+    pub(super) fn follows(&self, marker: &Arc<Marker>) -> bool {
+        matches!(self.outcome(), Some(Outcome::Native(own)) if Arc::ptr_eq(own, marker))
     }
 
     pub(super) fn is_resolved(&self) -> bool {
@@ -271,6 +283,23 @@ impl Event {
             call();
             return Ok(());
         }
+        self.call_when_done(call)
+    }
+
+    /// An event that completes once the scheduler's thread has run `task` after this one.
+    pub(super) fn then(self: &Arc<Self>, task: impl FnOnce() + Send + 'static) -> Result<Arc<Self>> {
+        let ticket = self.context.scheduler.next_ticket();
+        let done = Self::new(&self.context, Weak::new(), self.kind).held(ticket, None, std::slice::from_ref(self));
+        let (first, last) = (Arc::clone(self), Arc::clone(&done));
+        self.call_when_done(move || {
+            let outcome = first.wait().map(|()| task());
+            let outcome = outcome.map_or_else(|cause| Outcome::Failed(cause, None), |()| Outcome::Done([0; 2]));
+            first.context.scheduler.resolve(&last, outcome);
+        })?;
+        Ok(done)
+    }
+
+    fn call_when_done(self: &Arc<Self>, call: impl FnOnce() + Send + 'static) -> Result {
         let scheduler = &self.context.scheduler;
         let task = Task {
             ticket: scheduler.next_ticket(),

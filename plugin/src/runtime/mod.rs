@@ -20,6 +20,7 @@
 mod context;
 mod device;
 mod event;
+mod graph;
 pub mod instance;
 mod kernel;
 mod memory;
@@ -36,7 +37,8 @@ pub mod thread;
 pub use context::Context;
 pub use device::Device;
 pub use event::{CommandKind, Event, Status};
-pub use kernel::{Argument, Call, Kernel, Range};
+pub use graph::{Graph, GraphCommand, GraphProperties, Placement, Recorded, RecordedLaunch};
+pub use kernel::{Argument, Call, Kernel, LaunchOptions, Range, SavedCall};
 pub use memory::*;
 pub use platform::{Label, Platform};
 pub use program::{Metadata, Program, Stage};

@@ -94,6 +94,11 @@ impl Scheduler {
         self.state.lock().unfinished.first().is_none_or(|&oldest| oldest >= horizon)
     }
 
+    pub fn wait_until_past(&self, horizon: Ticket) {
+        let is_held = |state: &mut State| state.unfinished.first().is_some_and(|&oldest| oldest < horizon);
+        self.waiter_wake.wait_while(&mut self.state.lock(), is_held);
+    }
+
     /// Takes a task. If the caller says that it will wait for it at once, the worker is left alone.
     pub fn hold(self: &Arc<Self>, task: Task, caller_drives: bool) -> Result {
         let mut state = self.state.lock();

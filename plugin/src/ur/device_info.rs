@@ -166,24 +166,41 @@ fn images(device: &Device, query: ur_device_info_t) -> Option<Answer> {
 }
 
 fn features(device: &Device, query: ur_device_info_t) -> Option<Answer> {
+    let features = device.features();
     Some(match query {
         UR_DEVICE_INFO_GLOBAL_VARIABLE_SUPPORT
         | UR_DEVICE_INFO_USM_POOL_SUPPORT
         | UR_DEVICE_INFO_USE_NATIVE_ASSERT
+        | UR_DEVICE_INFO_ASYNC_USM_ALLOCATIONS_SUPPORT_EXP
+        | UR_DEVICE_INFO_USM_P2P_SUPPORT_EXP
+        | UR_DEVICE_INFO_USM_CONTEXT_MEMCPY_SUPPORT_EXP
+        | UR_DEVICE_INFO_DEVICE_WAIT_SUPPORT_EXP
+        | UR_DEVICE_INFO_ENQUEUE_HOST_TASK_SUPPORT_EXP
         | UR_DEVICE_INFO_TIMESTAMP_RECORDING_SUPPORT_EXP
         | UR_DEVICE_INFO_MULTI_DEVICE_COMPILE_SUPPORT_EXP => Flag(true),
-        UR_DEVICE_INFO_ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP => Flag(device.native().is_ok()),
+        UR_DEVICE_INFO_COMMAND_BUFFER_SUPPORT_EXP | UR_DEVICE_INFO_COMMAND_BUFFER_EVENT_SUPPORT_EXP => {
+            Flag(true)
+        }
+        UR_DEVICE_INFO_COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP => Word(super::graph::UPDATES),
+        UR_DEVICE_INFO_ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP
+        | UR_DEVICE_INFO_COMMAND_BUFFER_SUBGRAPH_SUPPORT_EXP => Flag(device.native().is_ok()),
         UR_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS | UR_DEVICE_INFO_BFLOAT16_CONVERSIONS_NATIVE => {
             Flag(device.takes_spirv())
         }
+        UR_DEVICE_INFO_VIRTUAL_MEMORY_SUPPORT => Flag(features.has_virtual_memory),
+        UR_DEVICE_INFO_IPC_MEMORY_SUPPORT_EXP => Flag(features.exports_memory),
+        UR_DEVICE_INFO_USM_HOST_ALLOC_REGISTER_SUPPORT_EXP => Flag(features.reaches_registered),
+        UR_DEVICE_INFO_KERNEL_LAUNCH_CAPABILITIES => Word(
+            UR_KERNEL_LAUNCH_PROPERTIES_FLAG_WORK_GROUP_MEMORY
+                | (u32::from(features.has_cooperative_launch) * UR_KERNEL_LAUNCH_PROPERTIES_FLAG_COOPERATIVE)
+                | (u32::from(features.has_clusters) * UR_KERNEL_LAUNCH_PROPERTIES_FLAG_CLUSTER_DIMENSION),
+        ),
         UR_DEVICE_INFO_BUILT_IN_KERNELS => Text(String::new()),
         UR_DEVICE_INFO_PARENT_DEVICE => Size(0),
         UR_DEVICE_INFO_SUPPORTED_PARTITIONS | UR_DEVICE_INFO_PARTITION_TYPE => Bytes(Vec::new()),
         UR_DEVICE_INFO_PARTITION_MAX_SUB_DEVICES
         | UR_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN
         | UR_DEVICE_INFO_QUEUE_ON_DEVICE_PROPERTIES
-        | UR_DEVICE_INFO_KERNEL_LAUNCH_CAPABILITIES
-        | UR_DEVICE_INFO_COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP
         | UR_DEVICE_INFO_2D_BLOCK_ARRAY_CAPABILITIES_EXP => Word(0),
         // The limits of bindless images, which are all of the experimental queries that are not flags.
         UR_DEVICE_INFO_IMAGE_PITCH_ALIGN_EXP..=UR_DEVICE_INFO_MAX_IMAGE_LINEAR_PITCH_EXP
@@ -191,7 +208,6 @@ fn features(device: &Device, query: ur_device_info_t) -> Option<Answer> {
         UR_DEVICE_INFO_KERNEL_SET_SPECIALIZATION_CONSTANTS
         | UR_DEVICE_INFO_MEM_CHANNEL_SUPPORT
         | UR_DEVICE_INFO_HOST_PIPE_READ_WRITE_SUPPORT
-        | UR_DEVICE_INFO_VIRTUAL_MEMORY_SUPPORT
         | UR_DEVICE_INFO_ESIMD_SUPPORT
         | UR_DEVICE_INFO_COMMAND_BUFFER_SUPPORT_EXP..=UR_DEVICE_INFO_ENQUEUE_HOST_TASK_SUPPORT_EXP => {
             Flag(false)

@@ -2,6 +2,7 @@
 
 use ur_abi::*;
 
+use crate::backend::MemoryKind;
 pub use crate::boundary::calls::{
     event_from_native as urEventCreateWithNativeHandle, native_event as urEventGetNativeHandle,
     release as urEventRelease, retain as urEventRetain, wait as urEventWait,
@@ -70,6 +71,12 @@ fn command_type(kind: CommandKind) -> ur_command_t {
     match kind {
         CommandKind::Launch => UR_COMMAND_KERNEL_LAUNCH,
         CommandKind::Marker | CommandKind::User | CommandKind::Native => UR_COMMAND_EVENTS_WAIT,
+        CommandKind::Graph => UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP,
+CommandKind::HostTask => v2026_2::UR_COMMAND_HOST_TASK_EXP,
+CommandKind::Allocation(MemoryKind::Device) => UR_COMMAND_ENQUEUE_USM_DEVICE_ALLOC_EXP,
+CommandKind::Allocation(MemoryKind::Shared) => UR_COMMAND_ENQUEUE_USM_SHARED_ALLOC_EXP,
+CommandKind::Allocation(MemoryKind::Host) => UR_COMMAND_ENQUEUE_USM_HOST_ALLOC_EXP,
+CommandKind::Free => UR_COMMAND_ENQUEUE_USM_FREE_EXP,
         CommandKind::Barrier => UR_COMMAND_EVENTS_WAIT_WITH_BARRIER,
         CommandKind::NativeCommand => UR_COMMAND_ENQUEUE_NATIVE_EXP,
         CommandKind::Timestamp => UR_COMMAND_TIMESTAMP_RECORDING_EXP,

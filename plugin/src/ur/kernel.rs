@@ -3,9 +3,9 @@
 use ur_abi::*;
 
 pub use crate::boundary::calls::{
-    create_kernel as urKernelCreate, release as urKernelRelease, retain as urKernelRetain,
+    create_kernel as urKernelCreate, kernel_from_native as urKernelCreateWithNativeHandle, native_kernel as urKernelGetNativeHandle, release as urKernelRelease, retain as urKernelRetain,
 };
-use crate::boundary::{Extract, Ignored, Info, Out, Raw, extract};
+use crate::boundary::{Extract, Ignored, Info, Out, Raw, extract, slice};
 use crate::error::{Result, ensure};
 use crate::handle::Ref;
 use crate::runtime::{Argument, Device, Kernel, Memory, Queue, Range};
@@ -86,24 +86,24 @@ pub fn urKernelGetSubGroupInfo(
     }
 }
 
-/// A range with no work-group size, and how many dimensions it has.
-pub struct Ungrouped(usize, Range);
+/// A range with no work-group size.
+pub struct Ungrouped(Range);
 
 extract! {
     impl[] Ungrouped, |dimensions: u32, offset: *const usize, size: *const usize| {
         // SAFETY: the contract of `extract`.
         let (range, ()) = unsafe { Range::extract((dimensions, (offset, (size, (std::ptr::null(), ()))))) };
-        Ok(Ungrouped(dimensions as usize, range?))
+        range.map(Ungrouped)
     }
 }
 
 pub fn urKernelGetSuggestedLocalWorkSize(
     kernel: Ref<Kernel>,
     queue: Ref<Queue>,
-    Ungrouped(dimensions, range): Ungrouped,
+    Ungrouped(range): Ungrouped,
     Raw(lengths): Raw<*mut usize>,
 ) -> Result {
-    for (axis, &length) in kernel.suggest_group_size(&queue, &range)?[..dimensions].iter().enumerate() {
+    for (axis, &length) in kernel.suggest_group_size(&queue, &range)?[..range.dimensions].iter().enumerate() {
         // SAFETY: the caller gave room for a length in each dimension.
         unsafe { Out::extract((lengths.wrapping_add(axis), ())) }.0?.set(length);
     }
@@ -116,11 +116,14 @@ pub(super) fn memory_argument(memory: &Option<Ref<Memory>>, access: ur_mem_flags
     memory.as_deref().map_or(Argument::NULL, |memory| Argument::Memory { memory, writes })
 }
 
-pub(super) fn refuse_launch_options(is_asked: bool) -> Result {
-    ensure!(
-        !is_asked,
-        Unsupported,
-        "cooperative launches, clusters and work-group scratch memory are not supported"
-    );
-    Ok(())
+/// A cluster's lengths come as SYCL lists them, with x last.
+pub(super) fn cluster(lengths: [u32; 3], range: &Range) -> [u32; 3] {
+    std::array::from_fn(|axis| range.dimensions.checked_sub(axis + 1).map_or(1, |given| lengths[given]))
+}
+
+pub fn urKernelSuggestMaxCooperativeGroupCount(kernel: Ref<Kernel>, device: Ref<Device>, dimensions: usize, Raw(group_size): Raw<*const usize>, local_memory: usize, count: Out<u32>) -> Result {
+    ensure!((1..=3).contains(&dimensions), InvalidDimensions, "a work-group has 1 to 3 dimensions, not {dimensions}");
+    // SAFETY: the caller gave a length for each dimension.
+    let items = unsafe { slice(group_size, dimensions) }?.iter().copied().fold(1, usize::saturating_mul);
+    kernel.count_resident_groups(Some(&device), items, local_memory).map(|groups| count.set(groups))
 }

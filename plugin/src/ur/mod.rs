@@ -8,18 +8,24 @@ mod device;
 mod device_info;
 mod error;
 mod event;
+mod graph;
 mod image;
 mod kernel;
 mod loader;
 mod memory;
+mod pages;
+mod pool;
 mod program;
 mod queue;
+mod sharing;
 mod usm;
 
 use ur_abi::*;
 
 use crate::boundary::{self, Opaque, Triple, Unsupported, extract};
-use crate::runtime::{Context, Device, Event, Kernel, Memory, Platform, Program, Queue, Sampler, UsmPool};
+use crate::runtime::{
+    Context, Device, Event, Graph, GraphCommand, Kernel, Memory, PhysicalMemory, Platform, Program, Queue, Sampler, UsmPool,
+};
 
 /// A C function of any signature.
 type EntryPoint = *mut c_void;
@@ -58,9 +64,12 @@ mod common {
         pub use crate::ur::device::*;
         pub use crate::ur::device_info::*;
         pub use crate::ur::event::*;
+        pub use crate::ur::graph::*;
         pub use crate::ur::image::*;
         pub use crate::ur::kernel::*;
         pub use crate::ur::memory::*;
+        pub use crate::ur::pages::*;
+        pub use crate::ur::pool::*;
         pub use crate::ur::program::*;
         pub use crate::ur::queue::*;
         pub use crate::ur::usm::*;
@@ -91,6 +100,9 @@ handles! {
     ur_program_handle_t_: Program,
     ur_kernel_handle_t_: Kernel,
     ur_usm_pool_handle_t_: UsmPool,
+    ur_physical_mem_handle_t_: PhysicalMemory,
+    ur_exp_command_buffer_handle_t_: Graph,
+    ur_exp_command_buffer_command_handle_t_: GraphCommand,
 }
 
 impl Triple for ur_rect_offset_t {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ur_abi::*;
 
 use crate::boundary::calls::Binaries;
-pub use crate::boundary::calls::{
+pub use crate::boundary::calls::{program_from_native as urProgramCreateWithNativeHandle, native_program as urProgramGetNativeHandle,
     locate_global as urProgramGetGlobalVariablePointer, read_global as urEnqueueDeviceGlobalVariableRead,
     release as urProgramRelease, retain as urProgramRetain,
     write_global as urEnqueueDeviceGlobalVariableWrite,

@@ -1,15 +1,16 @@
-//! Unified shared memory, and its pools.
+//! Unified shared memory.
+
+use std::sync::Arc;
 
 use ur_abi::*;
 
 use crate::backend::{Advice, MemoryKind};
 pub use crate::boundary::calls::{
     copy_usm as urEnqueueUSMMemcpy, copy_usm_rows as urEnqueueUSMMemcpy2D, fill_usm as urEnqueueUSMFill,
-    fill_usm_rows as urEnqueueUSMFill2D, free_usm as urUSMFree, release as urUSMPoolRelease,
-    retain as urUSMPoolRetain,
+    fill_usm_rows as urEnqueueUSMFill2D, free_usm as urUSMFree, 
 };
 use crate::boundary::{Created, Enqueue, Info, Out, Pointer, calls};
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, error};
 use crate::handle::Ref;
 use crate::runtime::{Context, Device, Event, Queue, UsmPool};
 
@@ -23,7 +24,7 @@ pub struct Request<'a> {
 
 impl Request<'_> {
     #[inline]
-    fn serve(self, context: &Context, kind: MemoryKind, device: Option<&Device>) -> Result {
+    fn serve(self, context: &Arc<Context>, kind: MemoryKind, device: Option<&Device>) -> Result {
         let Self { description, pool, size, result } = self;
         let alignment = description.map_or(0, |description| description.align as usize);
         result.set_address(match pool {
@@ -79,27 +80,17 @@ pub fn urUSMGetMemAllocInfo(
     }
 }
 
-/// Limits on what to pool are hints, and the context's cache has its own.
-pub fn urUSMPoolCreate(
-    context: Ref<Context>,
-    description: &ur_usm_pool_desc_t,
-    pool: Created<UsmPool>,
-) -> Result {
-    let flags = description.flags;
-    ensure!(
-        flags <= UR_USM_POOL_FLAG_ZERO_INITIALIZE_BLOCK,
-        Unsupported,
-        "pools with the flags {flags:#x} are not supported"
-    );
-    pool.give(UsmPool::new(&context, flags == UR_USM_POOL_FLAG_ZERO_INITIALIZE_BLOCK))
+pub fn urUSMContextMemcpyExp(context: Ref<Context>, Pointer(to): Pointer, Pointer(from): Pointer, size: usize) -> Result {
+    context.copy_now(from, to, size)
 }
 
-pub fn urUSMPoolGetInfo(pool: Ref<UsmPool>, query: ur_usm_pool_info_t, info: Info) -> Result {
-    match query {
-        UR_USM_POOL_INFO_REFERENCE_COUNT => info.value(pool.references()),
-        UR_USM_POOL_INFO_CONTEXT => info.handle(&**pool.context()),
-        _ => info.unanswered(query),
-    }
+pub fn urUSMImportExp(context: Ref<Context>, Pointer(address): Pointer, size: usize) -> Result {
+    context.prepare_for_copies(address, size);
+    Ok(())
+}
+
+pub fn urUSMReleaseExp(context: Ref<Context>, Pointer(address): Pointer) -> Result {
+    context.release_from_copies(address)
 }
 
 pub fn urEnqueueUSMPrefetch(
@@ -119,6 +110,16 @@ pub fn urEnqueueUSMAdvise(
     bits: ur_usm_advice_flags_t,
     event: Option<Created<Event>>,
 ) -> Result {
+    advise(queue, memory, size, bits, Enqueue::without_waits(event))
+}
+
+pub(super) fn advise(
+    queue: Ref<Queue>,
+    memory: Pointer,
+    size: usize,
+    bits: ur_usm_advice_flags_t,
+    enqueue: Enqueue,
+) -> Result {
     let setters = [
         (UR_USM_ADVICE_FLAG_SET_READ_MOSTLY, Advice::ReadMostly as fn(bool) -> Advice),
         (UR_USM_ADVICE_FLAG_SET_PREFERRED_LOCATION, Advice::PreferDevice),
@@ -127,5 +128,5 @@ pub fn urEnqueueUSMAdvise(
         (UR_USM_ADVICE_FLAG_SET_ACCESSED_BY_HOST, Advice::AccessedByHost),
         (UR_USM_ADVICE_FLAG_SET_NON_COHERENT_MEMORY, Advice::CoarseGrained),
     ];
-    calls::advise(queue, memory, size, (bits != UR_USM_ADVICE_FLAG_DEFAULT).then_some(bits), setters, event)
+    calls::advise(queue, memory, size, (bits != UR_USM_ADVICE_FLAG_DEFAULT).then_some(bits), setters, enqueue)
 }

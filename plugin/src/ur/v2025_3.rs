@@ -11,7 +11,7 @@ mod bodies {
     use crate::error::{Result, bail};
     use crate::handle::Ref;
     use crate::runtime::{Argument, Kernel, Memory, Queue, Range, Sampler};
-    use crate::ur::kernel::{memory_argument, refuse_launch_options};
+    use crate::ur::kernel::{cluster, memory_argument};
     pub use crate::ur::program::{
         build as urProgramBuildExp, compile as urProgramCompileExp, link as urProgramLinkExp,
     };
@@ -64,7 +64,7 @@ mod bodies {
     pub fn urEnqueueKernelLaunch(
         queue: Ref<Queue>,
         kernel: Ref<Kernel>,
-        range: Range,
+        mut range: Range,
         count: usize,
         Raw(options): Raw<*const ur_kernel_launch_property_t>,
         enqueue: Enqueue,
@@ -72,16 +72,14 @@ mod bodies {
         // SAFETY: the caller gave this many options, each with the value that its id names.
         unsafe {
             for option in slice(options, count)? {
-                refuse_launch_options(match option.id {
+                match option.id {
                     UR_KERNEL_LAUNCH_PROPERTY_ID_IGNORE
-                    | UR_KERNEL_LAUNCH_PROPERTY_ID_OPPORTUNISTIC_QUEUE_SERIALIZE => false,
-                    UR_KERNEL_LAUNCH_PROPERTY_ID_COOPERATIVE => option.value.cooperative != 0,
-                    UR_KERNEL_LAUNCH_PROPERTY_ID_CLUSTER_DIMENSION => true,
-                    UR_KERNEL_LAUNCH_PROPERTY_ID_WORK_GROUP_MEMORY => {
-                        option.value.workgroup_mem_size != 0 && !queue.device().takes_spirv()
-                    }
+                    | UR_KERNEL_LAUNCH_PROPERTY_ID_OPPORTUNISTIC_QUEUE_SERIALIZE => {}
+                    UR_KERNEL_LAUNCH_PROPERTY_ID_COOPERATIVE => range.options.is_cooperative = option.value.cooperative != 0,
+                    UR_KERNEL_LAUNCH_PROPERTY_ID_CLUSTER_DIMENSION => range.options.cluster = Some(cluster(option.value.clusterDim, &range)),
+                    UR_KERNEL_LAUNCH_PROPERTY_ID_WORK_GROUP_MEMORY => range.options.scratch_size = option.value.workgroup_mem_size,
                     id => bail!(UnknownEnumeration, "{id:#x} is not a property of a launch"),
-                })?;
+                }
             }
         }
         calls::launch(queue, kernel, range, enqueue)

@@ -7,22 +7,25 @@ for_each_function_of_2026_2!(entry_points);
 
 mod bodies {
     use super::*;
-    use crate::boundary::{Created, Enqueue, Extract, Ignored, Raw, slice};
-    use crate::error::{Result, bail, ensure};
+    use crate::boundary::calls::Append;
+    use crate::boundary::{Created, Enqueue, Extract, Ignored, Pointer, Raw, slice};
+    use crate::error::{Result, bail, ensure, error};
     use crate::handle::{Ref, RefList};
     use crate::runtime::{
-        Argument, Call, CommandKind, Context, Device, Kernel, Program, Queue, Range, Sampler,
+        Argument, Call, CommandKind, Context, Device, Graph, Kernel, LaunchOptions, Program, Queue, Range, Sampler,
+        SavedCall,
     };
     use crate::ur::kernel::{
-        Ungrouped, memory_argument, refuse_launch_options, urKernelGetSuggestedLocalWorkSize,
+        Ungrouped, cluster, memory_argument, urKernelGetSuggestedLocalWorkSize,
     };
+    pub use crate::ur::sharing::{urIPCCloseMemHandleExp, urIPCGetMemHandleExp, urIPCOpenMemHandleExp, urIPCPutMemHandleExp};
     use crate::ur::{chain, program};
 
     #[inline]
     pub fn urEnqueueKernelLaunchWithArgsExp(
         queue: Ref<Queue>,
         kernel: Ref<Kernel>,
-        range: Range,
+        mut range: Range,
         count: usize,
         Raw(arguments): Raw<*const ur_exp_kernel_arg_properties_t>,
         options: Option<&ur_kernel_launch_ext_properties_t>,
@@ -33,22 +36,33 @@ mod bodies {
         unsafe {
             slice(arguments, count)?.iter().try_for_each(|argument| pass(argument, &mut call))?;
             if let Some(options) = options {
-                let cluster = chain::<ur_base_properties_t>(
-                    options.pNext,
-                    UR_STRUCTURE_TYPE_KERNEL_LAUNCH_CLUSTER_PROPERTY,
-                );
+                let clustering: Option<&ur_kernel_launch_cluster_property_t> =
+                    chain(options.pNext, UR_STRUCTURE_TYPE_KERNEL_LAUNCH_CLUSTER_PROPERTY);
                 let scratch: Option<&ur_kernel_launch_workgroup_property_t> =
                     chain(options.pNext, UR_STRUCTURE_TYPE_KERNEL_LAUNCH_WORKGROUP_PROPERTY);
-                let has_scratch = scratch.is_some_and(|scratch| scratch.workgroup_mem_size != 0)
-                    && !queue.device().takes_spirv();
-                refuse_launch_options(
-                    options.flags & UR_KERNEL_LAUNCH_FLAG_COOPERATIVE != 0
-                        || cluster.is_some()
-                        || has_scratch,
-                )?;
+                range.options = LaunchOptions {
+                    is_cooperative: options.flags & UR_KERNEL_LAUNCH_FLAG_COOPERATIVE != 0,
+                    cluster: clustering.map(|given| cluster(given.clusterDim, &range)),
+                    scratch_size: scratch.map_or(0, |given| given.workgroup_mem_size),
+                };
             }
         }
         enqueue.submit(CommandKind::Launch, false, |submission| call.launch(&queue, &range, submission))
+    }
+
+    pub fn urCommandBufferAppendKernelLaunchWithArgsExp(
+        graph: Ref<Graph>,
+        kernel: Ref<Kernel>,
+        range: Range,
+        count: usize,
+        Raw(arguments): Raw<*const ur_exp_kernel_arg_properties_t>,
+        alternatives: RefList<Kernel>,
+        append: Append,
+    ) -> Result {
+        let mut call = Call::new(&kernel);
+        // SAFETY: the caller gave this many arguments.
+        unsafe { slice(arguments, count)?.iter().try_for_each(|argument| pass(argument, &mut call)) }?;
+        append.launch(&graph, SavedCall::of(&kernel, call), range, alternatives)
     }
 
     /// # Safety
@@ -89,6 +103,26 @@ mod bodies {
         lengths: Raw<*mut usize>,
     ) -> Result {
         urKernelGetSuggestedLocalWorkSize(kernel, queue, range, lengths)
+    }
+
+    pub fn urDeviceWaitExp(device: Ref<Device>) -> Result {
+        device.finish()
+    }
+
+    pub fn urEnqueueHostTaskExp(queue: Ref<Queue>, Raw(function): Raw<ur_exp_host_task_function_t>, Pointer(data): Pointer, _properties: Ignored, enqueue: Enqueue) -> Result {
+        let function = function.ok_or_else(|| error!(NullPointer, "the function is null"))?;
+        // SAFETY: the caller gave the function for this data, to be called once from any thread.
+        let task = move || unsafe { function(data as _) };
+        enqueue.submit(CommandKind::HostTask, false, |submission| queue.run_on_host(task, submission))
+    }
+
+    /// That kernels only read the memory is a hint.
+    pub fn urUSMHostAllocRegisterExp(context: Ref<Context>, Pointer(address): Pointer, size: usize, _properties: Ignored) -> Result {
+        context.register_as_usm(address, size)
+    }
+
+    pub fn urUSMHostAllocUnregisterExp(context: Ref<Context>, Pointer(address): Pointer) -> Result {
+        context.unregister(address)
     }
 
     pub fn urProgramBuildExp(

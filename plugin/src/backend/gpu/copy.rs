@@ -3,9 +3,11 @@
 use std::ffi::c_int;
 
 use super::Gpu;
+use super::api::Api;
 use super::image::{self, CopyRules};
 use super::numbers::{ARRAY_MEMORY, HOST_MEMORY, UNIFIED_MEMORY};
-use crate::backend::{Address, Copy, ImageHandle, NativeHandle, Place, Rows, StreamHandle};
+use super::sink::Sink;
+use crate::backend::{Address, Copy, ImageHandle, NativeHandle, Place, Rows};
 use crate::error::{Result, ensure};
 
 /// `HIP_MEMCPY3D`.
@@ -34,6 +36,14 @@ pub struct Side<Reserved = ()> {
     pub height: usize,
 }
 
+impl Side {
+    /// One row, of any width.
+    pub fn at(api: &Api, Rows { address, memory, .. }: Rows) -> Self {
+        let memory_type = if memory.is_some() { api.number(UNIFIED_MEMORY) } else { HOST_MEMORY };
+        Self { memory_type, host: address, device: address, ..Self::default() }
+    }
+}
+
 impl BoxCopy {
     pub fn with_reserved_fields(self) -> CudaBoxCopy {
         let [from, to] = [self.from, self.to].map(|side| {
@@ -44,10 +54,10 @@ impl BoxCopy {
     }
 }
 
-pub fn copy(gpu: &Gpu, stream: StreamHandle, whole: &Copy) -> Result {
+pub fn copy(gpu: &Gpu, sink: &mut impl Sink, whole: &Copy) -> Result {
     let (api, extent @ [width, rows, slices]) = (gpu.api, whole.extent);
     if let Some((from, to)) = whole.as_flat() {
-        return Ok((api.vendor.copy_bytes)(api, to.address, from.address, whole.size(), stream.0)?);
+        return Ok(sink.copy_bytes(api, from, to, whole.size())?);
     }
     let rules = [whole.from, whole.to].map(|place| match place {
         Place::Image(image, _) => image::copy_rules(api, image),
@@ -66,11 +76,12 @@ pub fn copy(gpu: &Gpu, stream: StreamHandle, whole: &Copy) -> Result {
             Ok(linear_side(gpu, linear, extent, other.pitch_unit))
         }
     };
-    let part = |origin, extent| copy(gpu, stream, &whole.part(origin, extent));
     match (side(whole.from, rules)?, side(whole.to, [rules[1], rules[0]])?) {
-        (Some(from), Some(to)) => Ok((api.vendor.copy_box)(api, BoxCopy { from, to, extent }, stream.0)?),
-        _ if slices > 1 => (0..slices).try_for_each(|z| part([0, 0, z], [width, rows, 1])),
-        _ => (0..rows).try_for_each(|y| part([0, y, 0], [width, 1, 1])),
+        (Some(from), Some(to)) => Ok(sink.copy_box(api, BoxCopy { from, to, extent })?),
+        _ if slices > 1 => {
+            (0..slices).try_for_each(|z| copy(gpu, sink, &whole.part([0, 0, z], [width, rows, 1])))
+        }
+        _ => (0..rows).try_for_each(|y| copy(gpu, sink, &whole.part([0, y, 0], [width, 1, 1]))),
     }
 }
 
@@ -95,7 +106,7 @@ fn linear_side(
     [width, rows, slices]: [usize; 3],
     pitch_unit: usize,
 ) -> Option<Side> {
-    let Rows { address, row_pitch, slice_pitch, memory } = linear;
+    let Rows { row_pitch, slice_pitch, .. } = linear;
     let is_valid = |pitch: usize| pitch <= gpu.max_pitch && pitch.is_multiple_of(pitch_unit);
     let (pitch, height) = match (rows, slices) {
         (1, 1) => (width, 1),
@@ -106,6 +117,5 @@ fn linear_side(
         }
         _ => return None,
     };
-    let memory_type = if memory.is_some() { gpu.api.number(UNIFIED_MEMORY) } else { HOST_MEMORY };
-    Some(Side { memory_type, host: address, device: address, pitch, height, ..Side::default() })
+    Some(Side { pitch, height, ..Side::at(gpu.api, linear) })
 }

@@ -5,7 +5,9 @@ use std::ffi::{c_char, c_int};
 use super::api::{Api, Outcome, output, text};
 use super::numbers::*;
 use super::vendor::Architecture;
-use crate::backend::{BackendKind, BindlessLimits, Compute, Description, Features, ImageLimits, MemorySystem};
+use crate::backend::{
+    BackendKind, BindlessLimits, Compute, Description, Features, ImageLimits, MemorySystem,
+};
 use crate::error::Result;
 
 /// CUDA's limit on every architecture, and the least that an AMD device with images has.

@@ -20,7 +20,7 @@ const LONGEST_SLEEP: Duration = Duration::from_millis(1);
 
 pub struct GpuDriver {
     pub(super) context: Context,
-    filler: Filler,
+    pub(super) filler: Filler,
     pub(super) gpu: Gpu,
 }
 
@@ -150,12 +150,12 @@ impl Driver for GpuDriver {
         image::can_sample(shape.class, sampling).then(create)?
     }
 
-    fn copy(&self, stream: StreamHandle, copy: &Copy) -> Result {
-        self.context.call(|_| copy::copy(&self.gpu, stream, copy))
+    fn copy(&self, mut stream: StreamHandle, copy: &Copy) -> Result {
+        self.context.call(|_| copy::copy(&self.gpu, &mut stream, copy))
     }
 
-    fn fill(&self, stream: StreamHandle, fill: &Fill) -> Result {
-        self.context.call(|_| self.filler.fill(&self.gpu, stream, fill))
+    fn fill(&self, mut stream: StreamHandle, fill: &Fill) -> Result {
+        self.context.call(|_| self.filler.fill(&self.gpu, &mut stream, fill))
     }
 
     fn hint(&self, stream: StreamHandle, hint: &Hint) {
@@ -169,7 +169,7 @@ impl Driver for GpuDriver {
     }
 
     fn create_graph(&self, nodes: &[Node]) -> Result<GraphHandle> {
-        self.context.call(|api| Graph::create(api, nodes))
+        self.context.call(|_| Graph::create(self, nodes))
     }
 
     fn update_graph(&self, graph: GraphHandle, node: usize, launch: &Launch) -> Result {

@@ -24,7 +24,12 @@ pub fn import_memory(api: &'static Api, file: RawFd, size: usize) -> Outcome<Nat
 }
 
 pub fn map_bytes(api: &'static Api, memory: NativeHandle, offset: usize, size: usize) -> Outcome<Address> {
-    let range = CUDA_EXTERNAL_MEMORY_BUFFER_DESC { offset: offset as u64, size: size as u64, flags: 0, reserved: [0; 16] };
+    let range = CUDA_EXTERNAL_MEMORY_BUFFER_DESC {
+        offset: offset as u64,
+        size: size as u64,
+        flags: 0,
+        reserved: [0; 16],
+    };
     output(|address| api.map_imported_bytes(address, memory, &range))
 }
 

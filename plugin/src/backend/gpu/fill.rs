@@ -9,8 +9,9 @@ use syclone_jit::compiler;
 use super::Gpu;
 use super::api::{Api, Outcome};
 use super::module::Module;
+use super::sink::{Set, Sink};
 use crate::backend::{
-    Fill, FunctionHandle, INLINE_PATTERN_SIZE, Launch, LoadOptions, PATTERN_OVERHANG, Pattern, StreamHandle,
+    Fill, FunctionHandle, INLINE_PATTERN_SIZE, Launch, LoadOptions, PATTERN_OVERHANG, Pattern,
 };
 use crate::error::{Result, error};
 
@@ -38,9 +39,9 @@ pub struct Filler {
 }
 
 impl Filler {
-    pub fn fill(&self, gpu: &Gpu, stream: StreamHandle, fill: &Fill) -> Result {
-        if let Some(outcome) = memset(gpu.api, stream, fill) {
-            return Ok(outcome?);
+    pub fn fill(&self, gpu: &Gpu, sink: &mut impl Sink, fill: &Fill) -> Result {
+        if let Some(set) = as_set(fill) {
+            return Ok(sink.set(gpu.api, set)?);
         }
         let function = *self.function.get_or_try_init(|| self.load(gpu))?;
         let mut arguments = [0; ARGUMENTS_SIZE];
@@ -60,7 +61,7 @@ impl Filler {
         let values = [fill.address, fill.width, fill.rows, fill.pitch, stride, period, stored];
         numbers.copy_from_slice(values.map(usize::to_le_bytes).as_flattened());
         let launch = Launch { function, grid, group, local_memory: 0, arguments: Cow::Borrowed(&arguments) };
-        Ok(gpu.api.launch(stream, &launch)?)
+        Ok(sink.launch(gpu.api, &launch)?)
     }
 
     pub fn unload(&self, api: &'static Api) -> Outcome {
@@ -81,17 +82,15 @@ impl Filler {
 }
 
 /// `None` if the driver has no fill of this kind.
-fn memset(api: &'static Api, stream: StreamHandle, fill: &Fill) -> Option<Outcome> {
+fn as_set(fill: &Fill) -> Option<Set> {
     let Fill { address, width, rows: 1, pattern: Pattern::Inline(ref pattern), .. } = *fill else {
         return None;
     };
-    match **pattern {
-        _ if !address.is_multiple_of(pattern.len()) => None,
-        [byte] => Some(api.set_8(address, byte, width, stream.0)),
-        [a, b] => Some(api.set_16(address, u16::from_le_bytes([a, b]), width / 2, stream.0)),
-        [a, b, c, d] => Some(api.set_32(address, u32::from_le_bytes([a, b, c, d]), width / 4, stream.0)),
-        _ => None,
-    }
+    let value_size = pattern.len();
+    (matches!(value_size, 1 | 2 | 4) && address.is_multiple_of(value_size)).then(|| {
+        let value = pattern.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte));
+        Set { address, value, value_size, count: width / value_size }
+    })
 }
 
 struct Shape {

@@ -3,14 +3,21 @@
 
 use std::ffi::c_uint;
 
+use cudarc::driver::sys::CUDA_MEMSET_NODE_PARAMS;
+use smallvec::{SmallVec, smallvec};
+
 use super::api::{Api, Outcome, output};
-use crate::backend::{GraphHandle, Launch, NativeHandle, Node, Step};
-use crate::error::{Result, bail};
+use super::copy::{self, BoxCopy, Side};
+use super::driver::GpuDriver;
+use super::sink::{Set, Sink};
+use crate::backend::{GraphHandle, Launch, NativeHandle, Node, Rows, Step};
+use crate::error::Result;
 
 pub struct Graph {
     /// Updates name its nodes.
     template: NativeHandle,
     executable: NativeHandle,
+    /// The last for each step.
     nodes: Vec<NativeHandle>,
 }
 
@@ -18,21 +25,22 @@ pub struct Graph {
 #[derive(Default)]
 #[repr(C)]
 pub struct KernelNode {
-    function: NativeHandle,
-    grid: [c_uint; 3],
-    group: [c_uint; 3],
-    local_memory: c_uint,
+    pub function: NativeHandle,
+    pub grid: [c_uint; 3],
+    pub group: [c_uint; 3],
+    pub local_memory: c_uint,
     argument_list: usize,
-    extra: usize,
+    pub extra: usize,
     library_kernel: NativeHandle,
     context: NativeHandle,
 }
 
 impl Graph {
-    pub fn create(api: &'static Api, nodes: &[Node]) -> Result<GraphHandle> {
+    pub fn create(driver: &GpuDriver, nodes: &[Node]) -> Result<GraphHandle> {
+        let api = driver.gpu.api;
         let template = output(|graph| api.create_graph(graph, 0))?;
         let mut graph = Self { template, executable: 0, nodes: Vec::with_capacity(nodes.len()) };
-        let built = nodes.iter().try_for_each(|node| graph.add(api, node));
+        let built = nodes.iter().try_for_each(|node| graph.add(driver, node));
         let built = built.and_then(|()| Ok(api.instantiate_graph(&mut graph.executable, template, 0)?));
         if let Err(cause) = built {
             api.destroy_graph(template).ok();
@@ -64,17 +72,80 @@ impl Graph {
         api.launch_graph(self.executable, stream)
     }
 
-    fn add(&mut self, api: &'static Api, node: &Node) -> Result {
-        let after: Vec<_> = node.after.iter().map(|&index| self.nodes[index]).collect();
-        let Step::Launch(launch) = &node.step else { bail!(Unsupported, "a graph holds only launches") };
-        let add = |kernel: &KernelNode| {
-            // SAFETY: the list has the stated length, and the description lasts for the call.
-            output(|node| unsafe {
-                api.add_kernel_node(node, self.template, after.as_ptr(), after.len(), kernel)
-            })
-        };
-        self.nodes.push(describe(api, launch, add)?);
+    fn add(&mut self, driver: &GpuDriver, node: &Node) -> Result {
+        let after = node.after.iter().map(|&index| self.nodes[index]).collect();
+        let (gpu, mut chain) =
+            (&driver.gpu, Chain { graph: self.template, context: driver.context.handle, after });
+        match node.step {
+            Step::Launch(ref launch) => chain.launch(gpu.api, launch)?,
+            Step::Copy(ref copy) => copy::copy(gpu, &mut chain, copy)?,
+            Step::Fill(ref fill) => driver.filler.fill(gpu, &mut chain, fill)?,
+            // SAFETY: see `Chain::add`.
+            Step::Subgraph(subgraph) => chain.add(|node, graph, after, count| unsafe {
+                gpu.api.add_subgraph_node(node, graph, after, count, subgraph)
+            })?,
+            _ => unreachable!("a graph cannot hold {:?}", node.step),
+        }
+        self.nodes.push(chain.after[0]);
         Ok(())
+    }
+}
+
+/// The driver's nodes for one step, each after the one before.
+struct Chain {
+    graph: NativeHandle,
+    context: NativeHandle,
+    after: SmallVec<[NativeHandle; 2]>,
+}
+
+impl Chain {
+    /// `call` gets a place for the node, the graph, and a list of earlier nodes with its true length.
+    fn add(
+        &mut self,
+        call: impl FnOnce(&mut NativeHandle, NativeHandle, *const NativeHandle, usize) -> Outcome,
+    ) -> Outcome {
+        let after = if self.after.is_empty() { std::ptr::null() } else { self.after.as_ptr() };
+        self.after = smallvec![output(|node| call(node, self.graph, after, self.after.len()))?];
+        Ok(())
+    }
+}
+
+impl Sink for Chain {
+    fn copy_bytes(&mut self, api: &'static Api, from: Rows, to: Rows, size: usize) -> Outcome {
+        self.copy_box(api, BoxCopy { from: Side::at(api, from), to: Side::at(api, to), extent: [size, 1, 1] })
+    }
+
+    fn copy_box(&mut self, api: &'static Api, copy: BoxCopy) -> Outcome {
+        let (copy, context) = (copy.with_reserved_fields(), self.context);
+        // SAFETY: see `add`.
+        self.add(|node, graph, after, count| unsafe {
+            api.add_copy_node(node, graph, after, count, &copy, context)
+        })
+    }
+
+    fn set(&mut self, api: &'static Api, set: Set) -> Outcome {
+        let context = self.context;
+        let set = CUDA_MEMSET_NODE_PARAMS {
+            dst: set.address as u64,
+            pitch: set.count * set.value_size,
+            value: set.value,
+            elementSize: set.value_size as c_uint,
+            width: set.count,
+            height: 1,
+        };
+        // SAFETY: see `add`.
+        self.add(|node, graph, after, count| unsafe {
+            api.add_set_node(node, graph, after, count, &set, context)
+        })
+    }
+
+    fn launch(&mut self, api: &'static Api, launch: &Launch) -> Outcome {
+        describe(api, launch, |kernel| {
+            // SAFETY: see `add`. The description lasts for the call.
+            self.add(|node, graph, after, count| unsafe {
+                api.add_kernel_node(node, graph, after, count, kernel)
+            })
+        })
     }
 }
 

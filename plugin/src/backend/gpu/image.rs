@@ -37,7 +37,9 @@ fn create_array(api: &'static Api, shape: &ArrayShape, is_surface: bool) -> Outc
 /// Some kinds of array have lower limits than those that SYCL can report.
 fn creation_error(failure: Failure, shape: &ImageShape) -> Error {
     match failure.status {
-        INVALID_VALUE => error!(InvalidImageSize, "the device has no such image of {:?} pixels: {failure}", shape.extent),
+        INVALID_VALUE => {
+            error!(InvalidImageSize, "the device has no such image of {:?} pixels: {failure}", shape.extent)
+        }
         _ => failure.into(),
     }
 }
@@ -60,7 +62,12 @@ pub fn can_sample(class: ChannelClass, sampling: Sampling) -> bool {
     !(is_integer && sampling.is_linear || repeats && !sampling.is_normalized)
 }
 
-pub fn sample(api: &'static Api, texels: Texels, shape: &ImageShape, sampling: &TextureSampling) -> Outcome<u64> {
+pub fn sample(
+    api: &'static Api,
+    texels: Texels,
+    shape: &ImageShape,
+    sampling: &TextureSampling,
+) -> Outcome<u64> {
     let filter = |is_linear| if is_linear { CU_TR_FILTER_MODE_LINEAR } else { CU_TR_FILTER_MODE_POINT };
     let flag = |is_set, flag| if is_set { flag } else { 0 };
     let is_scaled = matches!(shape.class, ChannelClass::Normalized | ChannelClass::SignedNormalized);

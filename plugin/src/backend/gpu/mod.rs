@@ -20,6 +20,7 @@ mod module;
 mod numbers;
 mod optional;
 mod pages;
+mod sink;
 mod symbols;
 mod team;
 #[cfg(test)]
@@ -83,7 +84,8 @@ impl Adapter for Gpu {
 
     fn peer_support(&self, peer: usize) -> Result<PeerSupport> {
         let (api, peer) = (self.api, output(|device| self.api.device(device, peer as c_int))?);
-        let has = |attribute| output(|value| api.peer_attribute(value, api.number(attribute), self.device, peer));
+        let has =
+            |attribute| output(|value| api.peer_attribute(value, api.number(attribute), self.device, peer));
         Ok(PeerSupport { has_access: has(PEER_ACCESS)? != 0, has_atomics: has(PEER_ATOMICS)? != 0 })
     }
 

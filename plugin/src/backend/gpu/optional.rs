@@ -25,18 +25,37 @@ impl Optional for GpuDriver {
 
     fn adopt_module(&self, module: NativeHandle, owned: bool) -> Result<ModuleHandle> {
         let vendor = self.gpu.api.vendor;
-        ensure!(vendor.read_kernels.is_none(), Unsupported, "{} cannot tell a module's kernels", vendor.api_name);
+        ensure!(
+            vendor.read_kernels.is_none(),
+            Unsupported,
+            "{} cannot tell a module's kernels",
+            vendor.api_name
+        );
         Ok(Module::adopt(module, owned).into_handle())
     }
 
     fn identify_function(&self, function: NativeHandle) -> Result<(NativeHandle, String)> {
         self.context.call(|api| {
-            Ok((output(|module| api.function_module(module, function))?, module::function_name(api, function)?))
+            Ok((
+                output(|module| api.function_module(module, function))?,
+                module::function_name(api, function)?,
+            ))
         })
     }
 
-    fn count_resident_groups(&self, function: FunctionHandle, items: u32, local_memory: usize) -> Result<u32> {
-        let count = |api: &'static Api| output(|count| api.occupancy(count, function.0, items as c_int, local_memory));
+    fn create_subgraph(&self) -> Result<NativeHandle> {
+        Ok(self.context.call(|api| output(|graph| api.create_graph(graph, 0)))?)
+    }
+
+    fn count_resident_groups(
+        &self,
+        function: FunctionHandle,
+        items: u32,
+        local_memory: usize,
+    ) -> Result<u32> {
+        let count = |api: &'static Api| {
+            output(|count| api.occupancy(count, function.0, items as c_int, local_memory))
+        };
         Ok(self.context.call(count)? as u32)
     }
 
@@ -72,7 +91,9 @@ impl Optional for GpuDriver {
 
     fn reserve_addresses(&self, wanted: Address, size: usize) -> Result<Address> {
         let alignment = self.measure_pages()?;
-        Ok(self.context.call(|api| output(|start| api.reserve_addresses(start, size, alignment, wanted, 0)))?)
+        Ok(self
+            .context
+            .call(|api| output(|start| api.reserve_addresses(start, size, alignment, wanted, 0)))?)
     }
 
     fn create_pages(&self, size: usize) -> Result<Pages> {
@@ -122,6 +143,7 @@ impl Optional for GpuDriver {
 
 pub fn destroy(api: &'static Api, resource: OptionalResource) -> Outcome {
     match resource {
+        OptionalResource::Subgraph(graph) => api.destroy_graph(graph),
         OptionalResource::Array(array) => api.destroy_array(array),
         OptionalResource::Mipmap(mipmap) => api.destroy_mipmap(mipmap),
         OptionalResource::Mapping(range) => api.unmap_pages(range.start, range.size),

@@ -33,5 +33,9 @@ fn location(gpu: &Gpu) -> CUmemLocation {
 
 fn on_device(gpu: &Gpu) -> CUmemAllocationProp {
     // SAFETY: 0 is a value of each enum in it, and the default of the other fields.
-    CUmemAllocationProp { type_: CU_MEM_ALLOCATION_TYPE_PINNED, location: location(gpu), ..unsafe { std::mem::zeroed() } }
+    CUmemAllocationProp {
+        type_: CU_MEM_ALLOCATION_TYPE_PINNED,
+        location: location(gpu),
+        ..unsafe { std::mem::zeroed() }
+    }
 }

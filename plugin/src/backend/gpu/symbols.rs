@@ -170,16 +170,22 @@ symbols! {
         group_y: c_uint, group_z: c_uint, local_memory: c_uint, stream: Handle, arguments: *mut *mut c_void,
         extra: *mut usize) = cuLaunchKernel, hipModuleLaunchKernel;
 
-    safe fn create_graph(graph: &mut Handle, flags: c_uint) = cuGraphCreate, _;
+    safe fn create_graph(graph: &mut Handle, flags: c_uint) = cuGraphCreate, hipGraphCreate;
     unsafe fn add_kernel_node(node: &mut Handle, graph: Handle, after: *const Handle, count: usize,
         kernel: &KernelNode) = cuGraphAddKernelNode_v2, _;
+    unsafe fn add_copy_node(node: &mut Handle, graph: Handle, after: *const Handle, count: usize,
+        copy: &CudaBoxCopy, context: Handle) = cuGraphAddMemcpyNode, _;
+    unsafe fn add_set_node(node: &mut Handle, graph: Handle, after: *const Handle, count: usize,
+        set: &CUDA_MEMSET_NODE_PARAMS, context: Handle) = cuGraphAddMemsetNode, _;
+    unsafe fn add_subgraph_node(node: &mut Handle, graph: Handle, after: *const Handle, count: usize,
+        subgraph: Handle) = cuGraphAddChildGraphNode, hipGraphAddChildGraphNode;
     safe fn instantiate_graph(executable: &mut Handle, graph: Handle, flags: u64) =
-        cuGraphInstantiateWithFlags, _;
+        cuGraphInstantiateWithFlags, hipGraphInstantiateWithFlags;
     unsafe fn update_kernel_node(executable: Handle, node: Handle, kernel: &KernelNode) =
         cuGraphExecKernelNodeSetParams_v2, _;
-    safe fn launch_graph(executable: Handle, stream: Handle) = cuGraphLaunch, _;
-    safe fn destroy_executable_graph(executable: Handle) = cuGraphExecDestroy, _;
-    safe fn destroy_graph(graph: Handle) = cuGraphDestroy, _;
+    safe fn launch_graph(executable: Handle, stream: Handle) = cuGraphLaunch, hipGraphLaunch;
+    safe fn destroy_executable_graph(executable: Handle) = cuGraphExecDestroy, hipGraphExecDestroy;
+    safe fn destroy_graph(graph: Handle) = cuGraphDestroy, hipGraphDestroy;
 
     unsafe fn create_linker(count: c_uint, options: *mut c_int, values: *mut usize, linker: &mut Handle) =
         cuLinkCreate_v2, _;

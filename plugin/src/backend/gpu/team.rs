@@ -17,7 +17,9 @@ pub fn launch(api: &'static Api, stream: StreamHandle, launch: &Launch, team: &T
     let arguments = arguments.as_mut_ptr();
     let Some(cluster) = team.cluster else {
         // SAFETY: there is a pointer for each of the function's parameters.
-        return unsafe { api.launch_cooperative(function.0, x, y, z, w, h, d, local_memory, stream.0, arguments) };
+        return unsafe {
+            api.launch_cooperative(function.0, x, y, z, w, h, d, local_memory, stream.0, arguments)
+        };
     };
 
     // Without this, a cluster has at most 8 groups.

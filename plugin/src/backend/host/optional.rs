@@ -4,7 +4,9 @@
 use std::ffi::{c_int, c_void};
 use std::os::fd::RawFd;
 
-use libc::{MAP_ANONYMOUS, MAP_FIXED, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_NONE, PROT_READ, PROT_WRITE};
+use libc::{
+    MAP_ANONYMOUS, MAP_FIXED, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_NONE, PROT_READ, PROT_WRITE,
+};
 
 use super::{HostDriver, machine};
 use crate::backend::*;
@@ -16,7 +18,12 @@ const PAGE_SIZE: usize = 64 << 10;
 const RESERVED: c_int = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 pub fn features() -> Features {
-    Features { has_virtual_memory: true, reaches_registered: true, imports_memory: true, ..Features::default() }
+    Features {
+        has_virtual_memory: true,
+        reaches_registered: true,
+        imports_memory: true,
+        ..Features::default()
+    }
 }
 
 impl Optional for HostDriver {
@@ -53,14 +60,19 @@ impl Optional for HostDriver {
 
     /// A shared mapping, which unlike a file needs no descriptor.
     fn create_pages(&self, size: usize) -> Result<Pages> {
-        ensure!(size as u64 <= *machine::MEMORY_SIZE, OutOfMemory, "the host has no room for {size} more bytes");
+        ensure!(
+            size as u64 <= *machine::MEMORY_SIZE,
+            OutOfMemory,
+            "the host has no room for {size} more bytes"
+        );
         Ok(Pages { handle: map(0, size, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)?, size })
     }
 
     fn map_pages(&self, range: Span, pages: Pages, offset: usize) -> Result {
         let (from, to) = ((pages.handle + offset) as *mut c_void, range.start as *mut c_void);
         // SAFETY: an old size of 0 makes a second view of shared pages, here in place of our reservation.
-        checked(unsafe { libc::mremap(from, 0, range.size, libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED, to) }).map(drop)
+        checked(unsafe { libc::mremap(from, 0, range.size, libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED, to) })
+            .map(drop)
     }
 
     fn protect_pages(&self, range: Span, access: Access) -> Result {
@@ -88,13 +100,23 @@ impl Optional for HostDriver {
 
     fn map_imported_bytes(&self, memory: NativeHandle, offset: usize, size: usize) -> Result<Address> {
         let skipped = offset % system_page_size();
-        Ok(skipped + map(0, skipped + size, PROT_READ | PROT_WRITE, MAP_SHARED, memory as RawFd - 1, offset - skipped)?)
+        Ok(skipped
+            + map(
+                0,
+                skipped + size,
+                PROT_READ | PROT_WRITE,
+                MAP_SHARED,
+                memory as RawFd - 1,
+                offset - skipped,
+            )?)
     }
 }
 
 pub fn destroy(resource: OptionalResource) {
     match resource {
-        OptionalResource::Mapping(range) => _ = map(range.start, range.size, PROT_NONE, RESERVED | MAP_FIXED, -1, 0),
+        OptionalResource::Mapping(range) => {
+            _ = map(range.start, range.size, PROT_NONE, RESERVED | MAP_FIXED, -1, 0)
+        }
         OptionalResource::Reservation(range) => unmap(range),
         OptionalResource::Pages(Pages { handle, size }) => unmap(Span { start: handle, size }),
         OptionalResource::ImportedBytes(Span { start, size }, _) => {
@@ -112,7 +134,14 @@ fn system_page_size() -> usize {
     machine::sysconf(libc::_SC_PAGESIZE) as usize
 }
 
-fn map(at: Address, size: usize, protection: c_int, flags: c_int, file: RawFd, offset: usize) -> Result<Address> {
+fn map(
+    at: Address,
+    size: usize,
+    protection: c_int,
+    flags: c_int,
+    file: RawFd,
+    offset: usize,
+) -> Result<Address> {
     // SAFETY: only `MAP_FIXED` replaces anything, and that is used on a mapping of the program's own.
     checked(unsafe { libc::mmap(at as _, size, protection, flags, file, offset as _) })
 }

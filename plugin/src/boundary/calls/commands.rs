@@ -3,11 +3,11 @@
 #![allow(clippy::too_many_arguments, reason = "the ABIs set the signatures")]
 
 use crate::backend::Advice;
-use crate::boundary::{Created, Enqueue, Out, Pointer};
+use crate::boundary::{Enqueue, Out, Pointer};
 use crate::error::{Result, ensure};
 use crate::handle::Ref;
 use crate::runtime::{
-    CommandKind, Endpoint, Event, Kernel, MapAccess, Memory, Pitches, Program, Queue, Range, Target,
+    CommandKind, Endpoint, Kernel, MapAccess, Memory, Pitches, Program, Queue, Range, Target,
 };
 
 type Triple = [usize; 3];
@@ -277,12 +277,11 @@ pub fn advise(
     size: usize,
     bits: Option<u32>,
     setters: [AdviceBit; 6],
-    event: Option<Created<Event>>,
+    enqueue: Enqueue,
 ) -> Result {
     let named = setters.iter().filter(|(sets, _)| bits.is_none_or(|bits| bits & (sets | sets << 1) != 0));
     let advice = named.map(|(sets, advice)| advice(bits.unwrap_or(0) & sets != 0)).collect();
-    Enqueue::without_waits(event)
-        .submit(CommandKind::Advice, false, |submission| queue.hint(memory.0, size, advice, submission))
+    enqueue.submit(CommandKind::Advice, false, |submission| queue.hint(memory.0, size, advice, submission))
 }
 
 pub fn write_global(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::backend::{NativeHandle, Priority};
 use crate::boundary::extract::Input;
-use crate::boundary::{
+use crate::boundary::{Info, 
     Created, Opaque, Out, Pointer, Raw, Released, extract, ignore_stale, ignore_torn_down, slice,
 };
 use crate::error::{Result, bail, ensure, error};
@@ -180,4 +180,38 @@ extract! {
 
 pub fn create_kernel(program: Ref<Program>, name: &str, kernel: Created<Kernel>) -> Result {
     kernel.give(Kernel::new(&program, name)?)
+}
+
+pub fn native_program(program: Ref<Program>, native: Out<NativeHandle>) -> Result {
+    program.native().map(|handle| native.set(handle))
+}
+
+pub fn program_from_native(native: NativeHandle, context: Ref<Context>, owned: bool, program: Created<Program>) -> Result {
+    program.give(Program::from_native(&context, native, owned)?)
+}
+
+pub fn native_kernel(kernel: Ref<Kernel>, native: Out<NativeHandle>) -> Result {
+    kernel.native().map(|handle| native.set(handle))
+}
+
+/// A native kernel ends with its module, so there is nothing to own.
+pub fn kernel_from_native(native: NativeHandle, context: Ref<Context>, program: Option<Ref<Program>>, _owned: bool, kernel: Created<Kernel>) -> Result {
+    kernel.give(Kernel::from_native(&context, program.as_deref(), native)?)
+}
+
+pub fn enable_peer(device: Ref<Device>, peer: Ref<Device>) -> Result {
+    device.reach_peer(&peer, true)
+}
+
+pub fn disable_peer(device: Ref<Device>, peer: Ref<Device>) -> Result {
+    device.reach_peer(&peer, false)
+}
+
+/// Both ABIs ask 0 for access and 1 for atomics, and take an `int`.
+pub fn describe_peer(device: Ref<Device>, peer: Ref<Device>, query: u32, info: Info) -> Result {
+    let support = device.peer_support(&peer)?;
+    match [support.has_access, support.has_atomics].get(query as usize) {
+        Some(&is_supported) => info.value(i32::from(is_supported)),
+        None => info.unknown(query),
+    }
 }

@@ -45,9 +45,21 @@ pub enum Binding<'a> {
     Sampler(Sampling),
 }
 
+impl<'a> From<Argument<'a, '_>> for Binding<'a> {
+    #[inline]
+    fn from(argument: Argument<'a, '_>) -> Self {
+        match argument {
+            Argument::Value(bytes) => Self::Bytes(bytes),
+            Argument::Local(size) => Self::Local(size),
+            Argument::Sampler(sampler) => Self::Sampler(sampler.sampling()),
+            Argument::Memory { memory, writes } => Self::Memory { memory: Some(Arc::clone(memory)), writes },
+        }
+    }
+}
+
 pub struct Arguments(Box<[Slot]>);
 
-struct Slot {
+pub struct Slot {
     /// Of the parameter.
     size: usize,
     tag: AtomicU8,
@@ -123,7 +135,7 @@ pub fn copy_value(words: &[AtomicU64], to: &mut [u8]) {
 /// so threads may launch one kernel at once.
 pub struct Call<'a> {
     kernel: &'a Kernel,
-    bindings: SmallVec<[Binding<'a>; 24]>,
+    pub(super) bindings: SmallVec<[Binding<'a>; 24]>,
 }
 
 impl<'a> Call<'a> {
@@ -135,14 +147,7 @@ impl<'a> Call<'a> {
     #[inline]
     pub fn set_argument(&mut self, index: usize, argument: Argument<'a, '_>) -> Result {
         self.kernel.slot_for(index, &argument)?;
-        self.bindings[index] = match argument {
-            Argument::Value(bytes) => Binding::Bytes(bytes),
-            Argument::Local(size) => Binding::Local(size),
-            Argument::Sampler(sampler) => Binding::Sampler(sampler.sampling()),
-            Argument::Memory { memory, writes } => {
-                Binding::Memory { memory: Some(Arc::clone(memory)), writes }
-            }
-        };
+        self.bindings[index] = argument.into();
         Ok(())
     }
 
@@ -190,7 +195,7 @@ impl Kernel {
 
     /// The slot of a parameter, if the argument suits it.
     #[inline]
-    fn slot_for(&self, index: usize, argument: &Argument) -> Result<&Slot> {
+    pub(super) fn slot_for(&self, index: usize, argument: &Argument) -> Result<&Slot> {
         let (name, count) = (&self.name, self.arguments.len());
         let slot = self.arguments.0.get(index);
         let slot = slot.ok_or_else(|| {

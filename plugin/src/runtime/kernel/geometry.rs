@@ -10,9 +10,22 @@ pub const PREFERRED_GROUP_SIZE: usize = 256;
 /// With x fastest. Unused dimensions have offset 0 and size 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Range {
+    pub dimensions: usize,
     pub offset: [usize; 3],
     pub size: [usize; 3],
     pub group_size: Option<[usize; 3]>,
+    pub options: LaunchOptions,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LaunchOptions {
+    /// All groups run at once, so that they can wait for each other.
+    pub is_cooperative: bool,
+    /// In groups.
+    pub cluster: Option<[u32; 3]>,
+    /// Local memory that a native kernel finds before its local arguments. A SPIR-V kernel gets its own
+    /// as one of them.
+    pub scratch_size: usize,
 }
 
 /// All that the choice of a group size depends on.

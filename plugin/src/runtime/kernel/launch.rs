@@ -75,7 +75,9 @@ impl Kernel {
         let mut bytes = thread::with(|thread| thread.arguments.take());
         let mut uses = Uses::default();
 
-        let local_arguments = self.pack(bindings, compiled, queue, &mut bytes, &mut uses)?;
+        let is_native = matches!(compiled.convention, Convention::Native { .. });
+        let scratch = if is_native { range.options.scratch_size } else { 0 };
+        let local_arguments = self.pack(bindings, compiled, queue, scratch, &mut bytes, &mut uses)?;
         let (needed, limit) =
             (own_local_memory(compiled).saturating_add(local_arguments), device.memory.local_size);
         ensure!(
@@ -118,7 +120,11 @@ impl Kernel {
             }
         };
 
-        let step = shape.step(bytes.as_slice().into());
+        let team = range.options.team(queue.device(), shape.function, shape.grid)?;
+        let step = match (shape.step(bytes.as_slice().into()), team) {
+            (Step::Launch(launch), Some(team)) => Step::Team(launch, team),
+            (step, _) => step,
+        };
         // What only the driver can refuse, it refuses at a kernel's first launch.
         let has_run = compiled.has_run.load(Relaxed);
         let submission = Submission {
@@ -132,20 +138,21 @@ impl Kernel {
             parts.push(step.to_static());
             queue.enqueue(&parts, uses.as_slice(), submission)
         };
-        if !has_run && event.is_ok() {
+        if !has_run && event.is_ok() && !queue.is_recording() {
             compiled.has_run.store(true, Relaxed);
         }
         thread::with(|thread| thread.arguments.set(std::mem::take(&mut bytes)));
         event
     }
 
-    /// Lays the arguments out in `bytes`, and gives the local memory that they take.
+    /// Lays the arguments out in `bytes`, and gives the end of the local memory that they take after `local_end`.
     #[inline]
     fn pack<'a>(
         &self,
         bindings: impl Iterator<Item = Binding<'a>> + Clone,
         compiled: &Compiled,
         queue: &Queue,
+        mut local_end: usize,
         bytes: &mut Vec<u8>,
         uses: &mut Uses,
     ) -> Result<usize> {
@@ -159,7 +166,6 @@ impl Kernel {
             matches!(compiled.convention, Convention::Native { .. })
                 && queue.device().description().backend == BackendKind::Cuda
         };
-        let mut local_end = 0;
         for (index, (binding, &Parameter { offset, size })) in bindings.clone().zip(parameters).enumerate() {
             let to = &mut bytes[offset..offset + size];
             let mut put = |number: u64| to.copy_from_slice(&number.to_le_bytes()[..size]);

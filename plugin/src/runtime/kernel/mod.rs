@@ -4,17 +4,21 @@ mod arguments;
 mod geometry;
 mod launch;
 mod nvptx;
+mod saved;
+mod team;
 
 use std::sync::Arc;
 
 pub use arguments::{Argument, Call};
 pub(super) use geometry::GroupChoices;
-pub use geometry::Range;
+pub use geometry::{LaunchOptions, Range};
+
+pub use saved::SavedCall;
 
 use self::arguments::Arguments;
 use super::program::{Compiled, Convention};
 use super::{Context, Device, Program};
-use crate::backend::Parameter;
+use crate::backend::{NativeHandle, Parameter};
 use crate::error::{Result, ensure, error};
 use crate::handle::Header;
 
@@ -74,6 +78,22 @@ impl Kernel {
         }))
     }
 
+    /// With no program, the kernel gets one for the module that it is in.
+    pub fn from_native(context: &Arc<Context>, program: Option<&Arc<Program>>, function: NativeHandle) -> Result<Arc<Self>> {
+        context.devices()[0].native()?;
+        ensure!(function != 0, InvalidValue, "the native kernel is null");
+        let (module, name) = context.open(context.any_device())?.session.driver().identify_function(function)?;
+        let program = program.cloned().map_or_else(|| Program::from_native(context, module, false), Ok)?;
+        ensure!(program.native()? == module, InvalidObject(Program), "the kernel {name} is of another program");
+        Self::new(&program, &name)
+    }
+
+    /// The driver's function on the kernel's first device.
+    pub fn native(&self) -> Result<NativeHandle> {
+        self.context().devices()[0].native()?;
+        Ok(self.compiled_for(self.device_or_first(None)?)?.function.handle.0)
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -107,8 +127,7 @@ impl Kernel {
 
     /// With no device, the kernel's first.
     pub fn limits(&self, device: Option<&Device>) -> Result<KernelLimits> {
-        let first = || self.compiled.iter().position(Option::is_some).unwrap_or(0);
-        let index = device.map_or_else(|| Ok(first()), |device| self.context().index_of(device))?;
+        let index = self.device_or_first(device)?;
         let compiled = self.compiled_for(index)?;
         let compute = &self.context().devices()[index].description().compute;
         let longest = |axis: usize| compute.max_grid[axis].saturating_mul(compute.max_group_extent[axis]);
@@ -127,6 +146,11 @@ impl Kernel {
             limits.required_sub_group_size = description.required_sub_group_size;
         }
         Ok(limits)
+    }
+
+    fn device_or_first(&self, device: Option<&Device>) -> Result<usize> {
+        let first = || self.compiled.iter().position(Option::is_some).unwrap_or(0);
+        device.map_or_else(|| Ok(first()), |device| self.context().index_of(device))
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 //! their release has finished. So no command has to keep anything alive.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 
 use parking_lot::{Mutex, MutexGuard};
@@ -11,7 +11,7 @@ use super::cache::{self, Block, Cache};
 use super::janitor::Janitor;
 use crate::backend::{Address, HOST_MEMORY_SIZE, MemoryKind, Resource};
 use crate::error::Result;
-use crate::runtime::Device;
+use crate::runtime::{Device, Queue};
 use crate::runtime::scheduler::{Scheduler, Ticket};
 use crate::runtime::session::{Owned, Session};
 use crate::runtime::stream::{Dependencies, StreamList};
@@ -22,6 +22,9 @@ const MAX_UNUSED_SIZE: u64 = 4 << 30;
 
 /// What a pool may keep unused for ever.
 const NEGLIGIBLE_SIZE: usize = 16 << 20;
+
+/// How many of the latest releases a queue searches for a block of its own.
+const INHERITANCE_DEPTH: usize = 64;
 
 pub struct Allocator {
     state: Mutex<State>,
@@ -56,6 +59,8 @@ struct Fence {
     issued: Dependencies,
     /// The scheduler's horizon, while commands below it have yet to reach a stream.
     held: Option<Ticket>,
+    /// An in-order queue whose later commands follow every use of the goods, and so may have them now.
+    heir: Weak<Queue>,
 }
 
 enum Goods {
@@ -74,6 +79,14 @@ impl Rental {
     pub fn return_unused(mut self) {
         if let Some(goods) = self.goods.take() {
             self.allocator.release(goods, None);
+        }
+    }
+
+    /// Gives back what no work uses but the commands so far of an in-order queue, and what those follow.
+    pub fn bequeath(mut self, heir: &Arc<Queue>) {
+        if let Some(goods) = self.goods.take() {
+            let fence = self.allocator.fence().map(|fence| Fence { heir: Arc::downgrade(heir), ..fence });
+            self.allocator.release(goods, fence);
         }
     }
 }
@@ -113,12 +126,7 @@ impl Allocator {
         device: usize,
         size: usize,
     ) -> Result<(Address, Rental)> {
-        let pool = match kind {
-            MemoryKind::Host => 0,
-            MemoryKind::Device => 1 + 2 * device,
-            MemoryKind::Shared => 2 + 2 * device,
-        };
-        let size = cache::block_size(size);
+        let (pool, size) = (pool_index(kind, device), cache::block_size(size));
         let mut state = self.state.lock();
         state.uses += 1;
         let cached = state.pools[pool].cache.take(size).or_else(|| {
@@ -136,6 +144,19 @@ impl Allocator {
             }
         };
         Ok((block.address, self.rental(Goods::Block { block, pool })))
+    }
+
+    /// A block that was lately left to this queue. See [`Rental::bequeath`].
+    pub fn inherit(self: &Arc<Self>, heir: &Queue, kind: MemoryKind, size: usize) -> Option<(Address, Rental)> {
+        let wanted = (pool_index(kind, heir.device_index()), cache::block_size(size));
+        let mut state = self.state.lock();
+        let mut latest = state.retired.iter().enumerate().rev().take(INHERITANCE_DEPTH);
+        let (index, address) = latest.find_map(|(index, (fence, goods))| match goods {
+            Goods::Block { block, pool } if (*pool, block.size) == wanted && std::ptr::eq(fence.heir.as_ptr(), heir) => Some((index, block.address)),
+            _ => None,
+        })?;
+        state.pools[wanted.0].retired_size -= wanted.1;
+        state.retired.remove(index).map(|(_, goods)| (address, self.rental(goods)))
     }
 
     /// Takes charge of a driver object, so that it is not destroyed under running work.
@@ -170,7 +191,7 @@ impl Allocator {
             return None;
         }
         let issued = self.streams.unfinished();
-        (held.is_some() || !issued.is_complete()).then_some(Fence { issued, held })
+        (held.is_some() || !issued.is_complete()).then_some(Fence { issued, held, heir: Weak::new() })
     }
 
     fn release(self: &Arc<Self>, goods: Goods, fence: Option<Fence>) {
@@ -236,7 +257,7 @@ impl Allocator {
     /// Says whether it could wait. It never waits for a held command, which may wait for the caller.
     fn wait_for_oldest(&self, state: &mut MutexGuard<State>) -> bool {
         self.reap(state, true);
-        let Some((Fence { issued, held: None }, _)) = state.retired.front() else { return false };
+        let Some((Fence { issued, held: None, .. }, _)) = state.retired.front() else { return false };
         let issued = issued.clone();
         let waited = MutexGuard::unlocked(state, || issued.wait());
         self.reap(state, true);
@@ -250,7 +271,7 @@ impl Allocator {
             if poll {
                 self.follow_held_commands(state);
             }
-            let (Fence { issued, held }, _) = &state.retired[0];
+            let (Fence { issued, held, .. }, _) = &state.retired[0];
             // After a fault nothing runs any more.
             if held.is_some() || !(issued.is_complete() || poll && issued.poll().unwrap_or(true)) {
                 break;
@@ -275,8 +296,16 @@ impl Allocator {
         if passed > 0 {
             let issued = self.streams.unfinished();
             for (fence, _) in state.retired.iter_mut().take(passed) {
-                *fence = Fence { issued: issued.clone(), held: None };
+                (fence.issued, fence.held) = (issued.clone(), None);
             }
         }
+    }
+}
+
+fn pool_index(kind: MemoryKind, device: usize) -> usize {
+    match kind {
+        MemoryKind::Host => 0,
+        MemoryKind::Device => 1 + 2 * device,
+        MemoryKind::Shared => 2 + 2 * device,
     }
 }

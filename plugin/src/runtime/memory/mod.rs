@@ -4,8 +4,13 @@ mod allocator;
 mod buffer;
 mod cache;
 mod format;
+mod holdings;
 mod image;
 mod janitor;
+mod pages;
+mod pool;
+mod registered;
+mod sharing;
 mod storage;
 mod usm;
 
@@ -17,7 +22,13 @@ pub use buffer::{Access, Buffer, MapAccess};
 pub use format::{ChannelOrder, ChannelType, ImageFormat};
 pub use image::{Image, ImageDescriptor};
 pub(super) use storage::{Claim, Storage, Use, Uses};
-pub use usm::UsmPool;
+pub(super) use holdings::Holdings;
+pub(super) use pages::AddressSpace;
+pub use pages::PhysicalMemory;
+pub(super) use pool::DefaultPools;
+pub use pool::{PoolProperties, UsmPool};
+pub(super) use registered::Registered;
+pub use sharing::SharedMemory;
 pub(super) use usm::UsmTable;
 
 use super::{Context, Device};

@@ -70,6 +70,13 @@ impl Uses {
     pub fn as_slice(&self) -> &[Use] {
         &self.0
     }
+
+    pub fn add(&mut self, added: Use) {
+        match self.0.binary_search_by_key(&Arc::as_ptr(&added.storage), |known| Arc::as_ptr(&known.storage)) {
+            Ok(index) => self.0[index].writes |= added.writes,
+            Err(index) => self.0.insert(index, added),
+        }
+    }
 }
 
 impl Storage {
@@ -135,10 +142,7 @@ impl Storage {
     #[inline]
     pub fn place(self: &Arc<Self>, device: usize, writes: bool, uses: &mut Uses) -> Result<Place> {
         if self.migrates() {
-            match uses.0.binary_search_by_key(&Arc::as_ptr(self), |known| Arc::as_ptr(&known.storage)) {
-                Ok(index) => uses.0[index].writes |= writes,
-                Err(index) => uses.0.insert(index, Use { storage: Arc::clone(self), writes }),
-            }
+            uses.add(Use { storage: Arc::clone(self), writes });
         }
         self.replica(device)
     }

@@ -1,14 +1,14 @@
 //! Unified shared memory: allocation, and what a pointer points to.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::Rental;
+use super::pool::Share;
+use super::{Rental, UsmPool};
 use crate::backend::{ALLOCATION_ALIGNMENT, Address, Allocation, HOST_MEMORY_SIZE, MemoryKind};
 use crate::error::{Result, bail, ensure};
-use crate::handle::{Header, RefList};
 use crate::runtime::{CommandKind, Context, Device, Queue, QueueProperties, Submission, Target};
 
 /// A context's live allocations, by address.
@@ -18,57 +18,7 @@ pub struct UsmTable(Mutex<BTreeMap<Address, Entry>>);
 struct Entry {
     allocation: Allocation,
     rental: Rental,
-    pool: Weak<UsmPool>,
-}
-
-/// A group of allocations. They come from the context's cache like any others, and outlive the pool.
-#[repr(C)]
-pub struct UsmPool {
-    pub(crate) header: Header,
-    context: Arc<Context>,
-    is_zeroed: bool,
-}
-
-impl UsmPool {
-    pub fn new(context: &Arc<Context>, is_zeroed: bool) -> Arc<Self> {
-        Arc::new(Self { header: Header::new::<Self>(), context: Arc::clone(context), is_zeroed })
-    }
-
-    pub fn context(&self) -> &Arc<Context> {
-        &self.context
-    }
-
-    /// As [`Context::allocate_usm`].
-    pub fn allocate(
-        self: &Arc<Self>,
-        context: &Context,
-        kind: MemoryKind,
-        device: Option<&Device>,
-        size: usize,
-        alignment: usize,
-    ) -> Result<Address> {
-        context.ensure_same(&self.context, "pool")?;
-        let address = context.allocate_usm(kind, device, size, alignment)?;
-        context.usm.0.lock().entry(address).and_modify(|entry| entry.pool = Arc::downgrade(self));
-        if self.is_zeroed {
-            let device = device.unwrap_or(&context.devices()[context.any_device()]);
-            self.zero(device, address, size).inspect_err(|_| drop(context.usm.take(address)))?;
-        }
-        Ok(address)
-    }
-
-    fn zero(&self, device: &Device, address: Address, size: usize) -> Result {
-        let queue = Queue::new(&self.context, device, QueueProperties::default())?;
-        let submission = Submission {
-            kind: CommandKind::UsmFill,
-            after: RefList::EMPTY,
-            blocking: true,
-            wants_event: false,
-            may_defer: false,
-            label: None,
-        };
-        queue.fill(Target::Pointer(address).at(0), [size, 1], &[0], submission).map(drop)
-    }
+    share: Option<Share>,
 }
 
 impl UsmTable {
@@ -76,7 +26,11 @@ impl UsmTable {
         self.0.lock().remove(&base).map(|entry| entry.rental)
     }
 
-    fn find(&self, address: Address) -> Option<Allocation> {
+    pub(super) fn charge(&self, base: Address, share: Share) {
+        self.0.lock().entry(base).and_modify(|entry| entry.share = Some(share));
+    }
+
+    pub(super) fn find(&self, address: Address) -> Option<Allocation> {
         let table = self.0.lock();
         let allocation = table.range(..=address).next_back()?.1.allocation;
         (address - allocation.base < allocation.size).then_some(allocation)
@@ -92,6 +46,12 @@ impl Context {
         size: usize,
         alignment: usize,
     ) -> Result<Address> {
+        self.allocate_usm_for(None, kind, device, size, alignment)
+    }
+
+    /// If it is only for the later commands of a queue, earlier ones may still be using the memory.
+    #[inline]
+    pub(super) fn allocate_usm_for(&self, queue: Option<&Queue>, kind: MemoryKind, device: Option<&Device>, size: usize, alignment: usize) -> Result<Address> {
         let index = device.map_or(Ok(self.any_device()), |device| self.index_of(device))?;
         let device = &self.devices()[index];
         let description = device.description();
@@ -112,10 +72,12 @@ impl Context {
         }
 
         let alignment = alignment.max(ALLOCATION_ALIGNMENT);
-        let (block, rental) = self.allocate(kind, index, size + alignment - ALLOCATION_ALIGNMENT)?;
+        let padded = size + alignment - ALLOCATION_ALIGNMENT;
+        let inherited = queue.and_then(|queue| self.allocator.inherit(queue, kind, padded));
+        let (block, rental) = inherited.map_or_else(|| self.allocate(kind, index, padded), Ok)?;
         let base = block.next_multiple_of(alignment);
         let allocation = Allocation { kind, base, size, device: description.ordinal };
-        self.usm.0.lock().insert(base, Entry { allocation, rental, pool: Weak::new() });
+        self.usm.0.lock().insert(base, Entry { allocation, rental, share: None });
         Ok(base)
     }
 
@@ -127,9 +89,19 @@ impl Context {
         Ok(())
     }
 
+    /// Copies between any two pointers, with no queue, and returns when that is done.
+    pub fn copy_now(self: &Arc<Self>, from: Address, to: Address, size: usize) -> Result {
+        let queue = Queue::new(self, &self.devices()[self.any_device()], QueueProperties::default())?;
+        let [from, to] = [from, to].map(|address| Target::Pointer(address).at(0));
+        queue.copy(from, to, [size, 1, 1], Submission::plain(CommandKind::UsmCopy, true)).map(drop)
+    }
+
     /// The allocation that holds an address, be it ours or native code's.
     pub fn find_allocation(&self, address: Address) -> Option<Allocation> {
         self.usm.find(address).or_else(|| {
+            if let Some((allocation, is_usm)) = self.registered.find(address) {
+                return is_usm.then_some(allocation);
+            }
             let session = &self.open(self.any_device()).ok()?.session;
             // The driver knows our slabs too, in which this address is free or is not USM.
             let is_foreign = |found: &Allocation| !session.owns_memory(found.kind, found.base);
@@ -138,7 +110,7 @@ impl Context {
     }
 
     pub fn pool_of(&self, allocation: &Allocation) -> Option<Arc<UsmPool>> {
-        self.usm.0.lock().get(&allocation.base)?.pool.upgrade()
+        self.usm.0.lock().get(&allocation.base)?.share.as_ref()?.pool()
     }
 
     pub fn device_of(&self, allocation: &Allocation) -> Option<&Device> {
@@ -156,6 +128,9 @@ impl Context {
         ensure!(address != 0, InvalidValue, "the pointer is null");
         ensure!(address.checked_add(size).is_some(), InvalidValue, "{size} bytes at {address:#x} overflow");
         let Some(found) = self.usm.find(address) else {
+            if let Some((pinned, _)) = self.registered.find(address) {
+                return Ok((address + size <= pinned.base + pinned.size).then_some(MemoryKind::Host));
+            }
             // Native code can map one range from several allocations, so only ours have known bounds.
             return Ok(self.open(device)?.session.driver().locate(address).map(|found| found.kind));
         };

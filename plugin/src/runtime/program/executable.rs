@@ -11,13 +11,14 @@ use syclone_jit as jit;
 
 use super::{Code, spirv};
 use crate::backend::{
-    Address, Binary, Copy, Function, LoadOptions, MemoryKind, ModuleHandle, Place, Resource, Rows,
+    Address, Binary, Copy, Function, LoadOptions, MemoryKind, ModuleHandle, NativeHandle, Place, Resource, Rows,
 };
-use crate::error::{Error, Result, error};
+use crate::error::{Error, Result, bail, error};
 use crate::runtime::Context;
 use crate::runtime::context::with_room;
 use crate::runtime::memory::Rental;
 use crate::runtime::queue::copy_now;
+use crate::runtime::session::Session;
 use crate::settings;
 
 pub struct Executable {
@@ -39,6 +40,12 @@ enum Body {
 struct Module {
     handle: ModuleHandle,
     _rental: Rental,
+}
+
+impl Module {
+    fn new(context: &Context, session: &Arc<Session>, handle: ModuleHandle) -> Arc<Self> {
+        Arc::new(Self { handle, _rental: context.allocator.guard(session.own(Resource::Module(handle))) })
+    }
 }
 
 /// One kernel on one device.
@@ -81,6 +88,17 @@ impl Executable {
             }
         };
         Ok((Self { body, device, context: Arc::clone(context) }, log))
+    }
+
+    pub(super) fn adopt(context: &Arc<Context>, device: usize, module: NativeHandle, owned: bool) -> Result<Self> {
+        let session = &context.open(device)?.session;
+        let module = Module::new(context, session, session.driver().adopt_module(module, owned)?);
+        Ok(Self { body: Body::Native(module), device, context: Arc::clone(context) })
+    }
+
+    pub(super) fn native(&self) -> Result<NativeHandle> {
+        let Body::Native(module) = &self.body else { bail!(Unsupported, "SPIR-V has no one native module") };
+        self.context.open(self.device)?.session.driver().expose_module(module.handle)
     }
 
     pub fn kernel_names(&self) -> Result<Vec<String>> {
@@ -177,7 +195,7 @@ fn load(
     let session = &context.open(device)?.session;
     let (handle, log) = with_room(|| session.driver().load(Binary(binary), options))?;
     Ok((
-        Arc::new(Module { handle, _rental: context.allocator.guard(session.own(Resource::Module(handle))) }),
+        Module::new(context, session, handle),
         log,
     ))
 }

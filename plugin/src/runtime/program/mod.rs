@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use self::spirv::SpirvModule;
 use super::{Context, Device};
-use crate::backend::{Address, Binary, LoadOptions};
+use crate::backend::{Address, Binary, LoadOptions, NativeHandle};
 use crate::error::{Error, ErrorKind, Result, bail, ensure, error};
 use crate::handle::Header;
 
@@ -112,6 +112,22 @@ impl Program {
         Ok((Self::new(context, builds, metadata), outcome))
     }
 
+    /// A program that is built already, and has no code to build again or to link.
+    pub fn from_native(context: &Arc<Context>, module: NativeHandle, owned: bool) -> Result<Arc<Self>> {
+        context.devices()[0].native()?;
+        ensure!(module != 0, InvalidValue, "the native program is null");
+        let build = Build::new(context.any_device(), Code::Native(Arc::default()));
+        let executable = Executable::adopt(context, build.device, module, owned)?;
+        build.state.lock().conclude("", Ok(Some((executable, String::new()))), ErrorKind::BuildFailed)?;
+        Ok(Self::new(context, vec![build], Metadata::default()))
+    }
+
+    /// The driver's module on the first device that the program is built for.
+    pub fn native(&self) -> Result<NativeHandle> {
+        self.context.devices()[0].native()?;
+        self.executables()?[0].1.native()
+    }
+
     fn new(context: &Arc<Context>, builds: Vec<Build>, metadata: Metadata) -> Arc<Self> {
         Arc::new(Self { header: Header::new::<Self>(), builds, metadata, context: Arc::clone(context) })
     }
@@ -139,6 +155,7 @@ impl Program {
         self.select(devices)?.into_iter().try_for_each(|build| {
             let mut state = build.state.lock();
             let checked = match &state.code {
+                _ if state.is_adopted() => bail!(InvalidOperation, "a native program is built already"),
                 Code::Spirv(modules) => spirv::parse(modules).map(drop),
                 Code::Native(_) => load_options(options).map(drop),
             };
@@ -150,6 +167,9 @@ impl Program {
     pub fn build(&self, devices: &[Arc<Device>], options: &str) -> Result {
         self.select(devices)?.into_iter().try_for_each(|build| {
             let mut state = build.state.lock();
+            if state.is_adopted() {
+                return Ok(());
+            }
             let built = Executable::build(&self.context, build.device, &state.code, load_options(options)?);
             state.conclude(options, built.map(Some), ErrorKind::BuildFailed)
         })
@@ -223,6 +243,10 @@ impl Build {
 }
 
 impl BuildState {
+    fn is_adopted(&self) -> bool {
+        matches!(&self.code, Code::Native(bytes) if bytes.is_empty())
+    }
+
     /// Records a step, whose result is an executable and its log if it got that far. A fault in the code
     /// is reported as `failure`, for which DPC++ shows the log.
     fn conclude(

@@ -101,8 +101,15 @@ impl Queue {
         if let Outcome::Failed(cause, _) = first.resolved() {
             return Err(cause.clone());
         }
-        submit();
+        self.call_native(submit)?;
         Ok(self.synchronize(last)?.map(|last| Event::spanning(&first, last)))
+    }
+
+    /// Runs the program's code on another thread, as one command of this queue.
+    pub fn run_on_host(self: &Arc<Self>, task: impl FnOnce() + Send + 'static, submission: Submission) -> Enqueued {
+        let last = Submission { after: RefList::EMPTY, ..submission };
+        let first = self.synchronize(Submission { wants_event: true, ..submission })?.expect("it wants an event");
+        RefList::lend(&[first.then(task)?], |after| self.synchronize(Submission { after, ..last }))
     }
 
     pub fn copy(
@@ -177,8 +184,8 @@ impl Queue {
             return self.enqueue(&[fill(Pattern::Inline(pattern.into()))], uses.as_slice(), submission);
         }
         let extent = [pattern.len() + PATTERN_OVERHANG, 1, 1];
-        let (pinned, _pinned) = self.context.allocate(MemoryKind::Host, self.device, extent[0])?;
-        let (stored, _stored) = self.context.allocate(MemoryKind::Device, self.device, extent[0])?;
+        let (pinned, pinned_rental) = self.context.allocate(MemoryKind::Host, self.device, extent[0])?;
+        let (stored, stored_rental) = self.context.allocate(MemoryKind::Device, self.device, extent[0])?;
         backend::write_host(pinned, pattern);
         backend::write_host(pinned + pattern.len(), &pattern[..PATTERN_OVERHANG]);
         let place = |address, kind| Place::Linear(Rows::packed(address, Some(kind), extent));
@@ -186,6 +193,7 @@ impl Queue {
             Copy { from: place(pinned, MemoryKind::Host), to: place(stored, MemoryKind::Device), extent };
         let steps = [Step::Copy(upload), fill(Pattern::Stored { address: stored, size: pattern.len() })];
         self.enqueue(&steps, uses.as_slice(), submission)
+            .inspect(|_| self.keep_scratch([pinned_rental, stored_rental]))
     }
 
     /// The region comes from [`Image::region`]. See [`ImageFormat::encode`](crate::runtime::ImageFormat) for the colour.

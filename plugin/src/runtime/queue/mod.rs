@@ -2,6 +2,7 @@
 
 mod commands;
 mod order;
+mod recording;
 mod staging;
 mod submit;
 
@@ -9,14 +10,16 @@ use std::sync::Arc;
 
 pub use commands::{Endpoint, Pitches, Target};
 use parking_lot::Mutex;
+pub(super) use recording::Recording;
 pub(super) use staging::copy_now;
 pub use submit::Submission;
 
 use self::order::{Order, Role};
 use super::pool::Pool;
+use super::session::Session;
 use super::stream::{Anchor, Dependencies, Exposure, LaneSet, Lease, Mark, Stream, Streams};
 use super::{Context, Device, Event};
-use crate::backend::{NativeHandle, Priority, StreamHandle, StreamKind};
+use crate::backend::{NativeCode, NativeHandle, Priority, StreamHandle, StreamKind};
 use crate::error::{Error, Result};
 use crate::handle::Header;
 use crate::settings::{self, DefaultStream};
@@ -52,6 +55,8 @@ pub struct Queue {
     pub(crate) header: Header,
     state: Mutex<State>,
     route: Route,
+    /// Only the queue of a graph has this, and its commands go here.
+    recording: Option<Box<Mutex<Recording>>>,
     properties: QueueProperties,
     device: usize,
     context: Arc<Context>,
@@ -107,6 +112,7 @@ impl Queue {
             header: Header::new::<Self>(),
             state: Mutex::new(state),
             route,
+            recording: None,
             properties,
             device: index,
             context: Arc::clone(context),
@@ -169,6 +175,16 @@ impl Queue {
             state.exposed.push(stream.expose());
         }
         Ok(stream.handle().0)
+    }
+
+    pub(super) fn session(&self) -> Result<&Arc<Session>> {
+        Ok(&self.context.open(self.device)?.session)
+    }
+
+    /// Runs the program's code with the driver's context current.
+    pub(super) fn call_native(&self, code: impl FnOnce()) -> Result {
+        let mut code = Some(code);
+        self.session()?.driver().run_native_code(NativeCode(&mut || code.take().map_or((), |code| code())))
     }
 
     fn streams(&self) -> Result<&Streams> {

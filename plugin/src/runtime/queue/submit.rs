@@ -28,6 +28,13 @@ pub struct Submission<'a> {
     pub label: Option<&'a str>,
 }
 
+impl Submission<'_> {
+    /// For a command that waits for no event and gives none.
+    pub fn plain(kind: CommandKind, blocking: bool) -> Self {
+        Self { kind, after: RefList::EMPTY, blocking, wants_event: false, may_defer: false, label: None }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Command<'a> {
     pub steps: &'a [Step<'a>],
@@ -49,6 +56,9 @@ impl Queue {
         uses: &[Use],
         submission: Submission,
     ) -> Result<Option<Arc<Event>>> {
+        if let Some(recording) = &self.recording {
+            return recording.lock().note(steps, uses, &submission).map(|()| None);
+        }
         let submitted = self.is_timed(&submission).then(process::now);
         let (mut after, mut blockers) = (Dependencies::default(), Vec::new());
         for event in submission.after.iter() {

@@ -10,6 +10,7 @@ use cudarc::driver::sys::CUresourcetype_enum::*;
 use cudarc::driver::sys::*;
 
 use super::super::copy::{BoxCopy, CudaBoxCopy};
+use super::super::graph::KernelNode;
 use super::super::hip::DeviceProperties;
 use super::super::numbers::NUMBERS;
 use super::super::symbols::SIGNATURES;
@@ -67,11 +68,11 @@ macro_rules! sizes {
 }
 
 const STRUCT_SIZES: &[(&str, usize)] = sizes! {
-    [u8; 16], BoxCopy, CudaBoxCopy, DeviceProperties, ExportedMemory, CUDA_ARRAY3D_DESCRIPTOR,
+    [u8; 16], BoxCopy, CudaBoxCopy, DeviceProperties, ExportedMemory, KernelNode, CUDA_ARRAY3D_DESCRIPTOR,
     CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC, CUlaunchConfig, CUmemAllocationProp, CUmemAccessDesc,
     CUDA_EXTERNAL_MEMORY_HANDLE_DESC, CUDA_EXTERNAL_MEMORY_BUFFER_DESC,
     CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC, CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC,
-    CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS, CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS
+    CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS, CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS, CUDA_MEMSET_NODE_PARAMS
 };
 
 /// Says that a C struct has the size of a Rust one, and each C field the offset of a Rust field.
@@ -185,5 +186,8 @@ fn hip_7_1_agrees() {
 #[test]
 #[ignore = "needs the cuda toolchain"]
 fn cuda_12_4_agrees() {
-    check(&cuda::VENDOR, "cuda", "cuda.h", box_copy_layout!("CUDA_MEMCPY3D" = CudaBoxCopy).into());
+    let node = layout!("CUDA_KERNEL_NODE_PARAMS" = KernelNode: func = function, gridDimX = grid,
+        blockDimX = group, sharedMemBytes = local_memory, extra = extra);
+    let copy = box_copy_layout!("CUDA_MEMCPY3D" = CudaBoxCopy);
+    check(&cuda::VENDOR, "cuda", "cuda.h", [&node[..], &copy].concat());
 }
