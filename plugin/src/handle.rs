@@ -67,6 +67,8 @@ objects! {
     Kernel "kernel",
     UsmPool "USM pool",
     PhysicalMemory "physical memory object",
+    ExternalMemory "external memory object",
+    Semaphore "semaphore",
     Graph "command buffer",
     GraphCommand "command of a command buffer",
 }

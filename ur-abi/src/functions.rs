@@ -338,14 +338,14 @@ macro_rules! for_each_function {
                 allocation_size: usize, name: ur_virtual_mem_granularity_info_t, size: usize,
                 value: *mut c_void, size_ret: *mut usize);
             urVirtualMemReserve(context: ur_context_handle_t, start: *const c_void, size: usize,
-                start: *mut *mut c_void);
+                reserved: *mut *mut c_void);
             urVirtualMemFree(context: ur_context_handle_t, start: *const c_void, size: usize);
             urVirtualMemMap(context: ur_context_handle_t, start: *const c_void, size: usize,
                 physical_mem: ur_physical_mem_handle_t, offset: usize, flags: ur_virtual_mem_access_flags_t);
             urVirtualMemUnmap(context: ur_context_handle_t, start: *const c_void, size: usize);
             urVirtualMemSetAccess(context: ur_context_handle_t, start: *const c_void, size: usize,
                 flags: ur_virtual_mem_access_flags_t);
-            urVirtualMemGetInfo(context: ur_context_handle_t, start: *const c_void, size: usize,
+            urVirtualMemGetInfo(context: ur_context_handle_t, start: *const c_void, range_size: usize,
                 name: ur_virtual_mem_info_t, size: usize, value: *mut c_void, size_ret: *mut usize);
             urPhysicalMemCreate(context: ur_context_handle_t, device: ur_device_handle_t, size: usize,
                 properties: *const ur_physical_mem_properties_t, physical_mem: *mut ur_physical_mem_handle_t);
@@ -394,6 +394,73 @@ macro_rules! for_each_function {
             urUsmP2PDisablePeerAccessExp(command_device: ur_device_handle_t, peer_device: ur_device_handle_t);
             urUsmP2PPeerAccessGetInfoExp(command_device: ur_device_handle_t, peer_device: ur_device_handle_t,
                 name: ur_exp_peer_info_t, size: usize, value: *mut c_void, size_ret: *mut usize);
+            urUSMPitchedAllocExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                usm_desc: *const ur_usm_desc_t, pool: ur_usm_pool_handle_t, width_in_bytes: usize,
+                height: usize, element_size_bytes: usize, mem: *mut *mut c_void, result_pitch: *mut usize);
+            urBindlessImagesUnsampledImageHandleDestroyExp(context: ur_context_handle_t,
+                device: ur_device_handle_t, image: ur_exp_image_native_handle_t);
+            urBindlessImagesSampledImageHandleDestroyExp(context: ur_context_handle_t,
+                device: ur_device_handle_t, image: ur_exp_image_native_handle_t);
+            urBindlessImagesImageAllocateExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                image_format: *const ur_image_format_t, image_desc: *const ur_image_desc_t,
+                image_mem: *mut ur_exp_image_mem_native_handle_t);
+            urBindlessImagesImageFreeExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                image_mem: ur_exp_image_mem_native_handle_t);
+            urBindlessImagesUnsampledImageCreateExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                image_mem: ur_exp_image_mem_native_handle_t, image_format: *const ur_image_format_t,
+                image_desc: *const ur_image_desc_t, image: *mut ur_exp_image_native_handle_t);
+            urBindlessImagesSampledImageCreateExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                image_mem: ur_exp_image_mem_native_handle_t, image_format: *const ur_image_format_t,
+                image_desc: *const ur_image_desc_t, sampler_desc: *const ur_sampler_desc_t,
+                image: *mut ur_exp_image_native_handle_t);
+            urBindlessImagesImageGetInfoExp(context: ur_context_handle_t,
+                image_mem: ur_exp_image_mem_native_handle_t, name: ur_image_info_t, value: *mut c_void,
+                size_ret: *mut usize);
+            urBindlessImagesGetImageMemoryHandleTypeSupportExp(context: ur_context_handle_t,
+                device: ur_device_handle_t, image_desc: *const ur_image_desc_t,
+                image_format: *const ur_image_format_t, image_mem_handle_type: ur_exp_image_mem_type_t,
+                supported_ret: *mut ur_bool_t);
+            urBindlessImagesGetImageUnsampledHandleSupportExp(context: ur_context_handle_t,
+                device: ur_device_handle_t, image_desc: *const ur_image_desc_t,
+                image_format: *const ur_image_format_t, image_mem_handle_type: ur_exp_image_mem_type_t,
+                supported_ret: *mut ur_bool_t);
+            urBindlessImagesGetImageSampledHandleSupportExp(context: ur_context_handle_t,
+                device: ur_device_handle_t, image_desc: *const ur_image_desc_t,
+                image_format: *const ur_image_format_t, image_mem_handle_type: ur_exp_image_mem_type_t,
+                supported_ret: *mut ur_bool_t);
+            urBindlessImagesMipmapGetLevelExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                image_mem: ur_exp_image_mem_native_handle_t, mipmap_level: u32,
+                level: *mut ur_exp_image_mem_native_handle_t);
+            urBindlessImagesMipmapFreeExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                mem: ur_exp_image_mem_native_handle_t);
+            urBindlessImagesImportExternalMemoryExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                size: usize, mem_handle_type: ur_exp_external_mem_type_t,
+                external_mem_desc: *mut ur_exp_external_mem_desc_t,
+                external_mem: *mut ur_exp_external_mem_handle_t);
+            urBindlessImagesMapExternalArrayExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                image_format: *const ur_image_format_t, image_desc: *const ur_image_desc_t,
+                external_mem: ur_exp_external_mem_handle_t, image_mem: *mut ur_exp_image_mem_native_handle_t);
+            urBindlessImagesMapExternalLinearMemoryExp(context: ur_context_handle_t,
+                device: ur_device_handle_t, offset: u64, size: u64,
+                external_mem: ur_exp_external_mem_handle_t, ret_mem: *mut *mut c_void);
+            urBindlessImagesReleaseExternalMemoryExp(context: ur_context_handle_t, device: ur_device_handle_t,
+                external_mem: ur_exp_external_mem_handle_t);
+            urBindlessImagesFreeMappedLinearMemoryExp(context: ur_context_handle_t,
+                device: ur_device_handle_t, mem: *mut c_void);
+            urBindlessImagesSupportsImportingHandleTypeExp(device: ur_device_handle_t,
+                mem_handle_type: ur_exp_external_mem_type_t, supported_ret: *mut ur_bool_t);
+            urBindlessImagesImportExternalSemaphoreExp(context: ur_context_handle_t,
+                device: ur_device_handle_t, sem_handle_type: ur_exp_external_semaphore_type_t,
+                external_semaphore_desc: *mut ur_exp_external_semaphore_desc_t,
+                external_semaphore: *mut ur_exp_external_semaphore_handle_t);
+            urBindlessImagesReleaseExternalSemaphoreExp(context: ur_context_handle_t,
+                device: ur_device_handle_t, external_semaphore: ur_exp_external_semaphore_handle_t);
+            urBindlessImagesWaitExternalSemaphoreExp(queue: ur_queue_handle_t,
+                semaphore: ur_exp_external_semaphore_handle_t, has_wait_value: bool, wait_value: u64,
+                wait_count: u32, wait_list: *const ur_event_handle_t, event: *mut ur_event_handle_t);
+            urBindlessImagesSignalExternalSemaphoreExp(queue: ur_queue_handle_t,
+                semaphore: ur_exp_external_semaphore_handle_t, has_signal_value: bool, signal_value: u64,
+                wait_count: u32, wait_list: *const ur_event_handle_t, event: *mut ur_event_handle_t);
         }
     };
 }

@@ -5,6 +5,7 @@
 
 #![allow(non_camel_case_types, non_snake_case)]
 
+mod bindless;
 mod device;
 mod device_info;
 mod functions;
@@ -21,6 +22,7 @@ pub mod v2026_2;
 // The signatures in `for_each_function!` name these.
 pub use std::ffi::{c_char, c_int, c_void};
 
+pub use bindless::*;
 pub use device::*;
 pub use device_info::*;
 pub use graph::*;
@@ -103,6 +105,8 @@ handles! {
     ur_program_handle_t = ur_program_handle_t_;
     ur_kernel_handle_t = ur_kernel_handle_t_;
     ur_usm_pool_handle_t = ur_usm_pool_handle_t_;
+    ur_exp_external_mem_handle_t = ur_exp_external_mem_handle_t_;
+    ur_exp_external_semaphore_handle_t = ur_exp_external_semaphore_handle_t_;
     ur_physical_mem_handle_t = ur_physical_mem_handle_t_;
     ur_exp_command_buffer_handle_t = ur_exp_command_buffer_handle_t_;
     ur_exp_command_buffer_command_handle_t = ur_exp_command_buffer_command_handle_t_;

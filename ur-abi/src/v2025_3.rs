@@ -87,6 +87,11 @@ macro_rules! for_each_function_of_2025_3 {
                 local_work_size: *const usize, num_props_in_launch_prop_list: u32,
                 launch_prop_list: *const ur_kernel_launch_property_t, wait_count: u32,
                 wait_list: *const ur_event_handle_t, event: *mut ur_event_handle_t);
+            urBindlessImagesImageCopyExp(queue: ur_queue_handle_t, src: *const c_void, dst: *mut c_void,
+                src_image_desc: *const ur_image_desc_t, dst_image_desc: *const ur_image_desc_t,
+                src_image_format: *const ur_image_format_t, dst_image_format: *const ur_image_format_t,
+                copy_region: *mut ur_exp_image_copy_region_t, image_copy_flags: ur_exp_image_copy_flags_t,
+                wait_count: u32, wait_list: *const ur_event_handle_t, event: *mut ur_event_handle_t);
         }
     };
 }

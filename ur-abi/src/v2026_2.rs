@@ -164,6 +164,8 @@ pub type ur_exp_host_task_function_t = Option<unsafe extern "C" fn(*mut c_void)>
 
 pub const UR_COMMAND_HOST_TASK_EXP: ur_command_t = 0x2200;
 
+pub type ur_exp_image_copy_input_types_t = u32;
+
 opaque!(ur_exp_host_task_properties_t, ur_exp_usm_host_alloc_register_properties_t);
 
 /// As [`for_each_function!`], for the entry points of this layout alone.
@@ -207,6 +209,12 @@ macro_rules! for_each_function_of_2026_2 {
             urUSMHostAllocUnregisterExp(context: ur_context_handle_t, host_mem: *mut c_void);
             urEnqueueHostTaskExp(queue: ur_queue_handle_t, host_task: ur_exp_host_task_function_t,
                 data: *mut c_void, properties: *const ur_exp_host_task_properties_t, wait_count: u32,
+                wait_list: *const ur_event_handle_t, event: *mut ur_event_handle_t);
+            urBindlessImagesImageCopyExp(queue: ur_queue_handle_t, src: *const c_void, dst: *mut c_void,
+                src_image_desc: *const ur_image_desc_t, dst_image_desc: *const ur_image_desc_t,
+                src_image_format: *const ur_image_format_t, dst_image_format: *const ur_image_format_t,
+                copy_region: *mut ur_exp_image_copy_region_t, image_copy_flags: ur_exp_image_copy_flags_t,
+                image_copy_input_types: ur_exp_image_copy_input_types_t, wait_count: u32,
                 wait_list: *const ur_event_handle_t, event: *mut ur_event_handle_t);
         }
     };

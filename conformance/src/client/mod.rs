@@ -31,6 +31,7 @@ mod handle;
 mod memory;
 mod program;
 mod queue;
+mod recording;
 pub mod ur;
 
 use std::ffi::CStr;
@@ -50,6 +51,7 @@ pub use handle::{Handle, Object, Query};
 pub use memory::{Address, Array, ImageShape, Mem, Sampler, Usm};
 pub use program::{Argument, Bytes, Kernel, Local, Program};
 pub use queue::Queue;
+pub use recording::CommandBuffer;
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 

@@ -95,3 +95,6 @@ pub fn max_image_arguments(device: &Description) -> u32 {
 pub fn memory_bandwidth(device: &Description) -> Option<u64> {
     Some(u64::from(device.memory.clock_mhz?) * 1_000_000 * 2 * u64::from(device.memory.bus_width?) / 8)
 }
+
+/// The highest that texture hardware takes.
+pub const MAX_ANISOTROPY: f32 = 16.0;

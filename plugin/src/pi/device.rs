@@ -2,9 +2,10 @@
 
 use pi_abi::*;
 
-pub use crate::boundary::calls::{describe_peer as piextPeerAccessGetInfo, disable_peer as piextDisablePeerAccess, enable_peer as piextEnablePeerAccess,
-    backend_option as piPluginGetBackendOption, device_from_native as piextDeviceCreateWithNativeHandle,
-    keep_device as piDeviceRetain, keep_device as piDeviceRelease,
+pub use crate::boundary::calls::{
+    backend_option as piPluginGetBackendOption, describe_peer as piextPeerAccessGetInfo,
+    device_from_native as piextDeviceCreateWithNativeHandle, disable_peer as piextDisablePeerAccess,
+    enable_peer as piextEnablePeerAccess, keep_device as piDeviceRetain, keep_device as piDeviceRelease,
     native_device as piextDeviceGetNativeHandle, read_clocks as piGetDeviceAndHostTimer,
 };
 use crate::boundary::{self, Extract, Info, Listing, Out, Raw, capabilities};

@@ -25,7 +25,7 @@ pub fn piDeviceGetInfo(device: Ref<Device>, query: pi_device_info, info: Info) -
         PI_EXT_INTEL_DEVICE_INFO_FREE_MEMORY => return info.value(device.free_memory()?),
         _ => {}
     }
-    match [identity, compute, memory, images, absent_features]
+    match [identity, compute, memory, images, bindless, absent_features]
         .iter()
         .find_map(|answer| answer(&device, query))
     {
@@ -168,6 +168,35 @@ fn images(device: &Device, query: pi_device_info) -> Option<Answer> {
     })
 }
 
+/// A device with no bindless images has limits of 0.
+fn bindless(device: &Device, query: pi_device_info) -> Option<Answer> {
+    let features = device.features();
+    let (has_images, limits) = (features.bindless.is_some(), features.bindless.unwrap_or_default());
+    Some(match query {
+        PI_EXT_ONEAPI_DEVICE_INFO_BINDLESS_IMAGES_SUPPORT
+            ..=PI_EXT_ONEAPI_DEVICE_INFO_BINDLESS_IMAGES_2D_USM_SUPPORT => Flag(has_images),
+        PI_EXT_ONEAPI_DEVICE_INFO_MIPMAP_SUPPORT
+        | PI_EXT_ONEAPI_DEVICE_INFO_MIPMAP_ANISOTROPY_SUPPORT
+        | PI_EXT_ONEAPI_DEVICE_INFO_MIPMAP_LEVEL_REFERENCE_SUPPORT
+        | PI_EXT_ONEAPI_DEVICE_INFO_CUBEMAP_SUPPORT
+        | PI_EXT_ONEAPI_DEVICE_INFO_CUBEMAP_SEAMLESS_FILTERING_SUPPORT => Flag(limits.has_all_arrays),
+        PI_EXT_ONEAPI_DEVICE_INFO_IMAGE_PITCH_ALIGN => Word(limits.pitch_alignment as u32),
+        PI_EXT_ONEAPI_DEVICE_INFO_MAX_IMAGE_LINEAR_WIDTH => Word(limits.plane[0] as u32),
+        PI_EXT_ONEAPI_DEVICE_INFO_MAX_IMAGE_LINEAR_HEIGHT => Word(limits.plane[1] as u32),
+        PI_EXT_ONEAPI_DEVICE_INFO_MAX_IMAGE_LINEAR_PITCH => Word(limits.max_pitch as u32),
+        PI_EXT_ONEAPI_DEVICE_INFO_MIPMAP_MAX_ANISOTROPY if limits.has_all_arrays => {
+            Word(capabilities::MAX_ANISOTROPY.to_bits())
+        }
+        PI_EXT_ONEAPI_DEVICE_INFO_MIPMAP_MAX_ANISOTROPY => Word(0),
+        // PI maps imported memory only as an image.
+        PI_EXT_ONEAPI_DEVICE_INFO_INTEROP_MEMORY_IMPORT_SUPPORT
+        | PI_EXT_ONEAPI_DEVICE_INFO_INTEROP_SEMAPHORE_IMPORT_SUPPORT => {
+            Flag(features.imports_graphics_objects)
+        }
+        _ => return None,
+    })
+}
+
 fn absent_features(_: &Device, query: pi_device_info) -> Option<Answer> {
     Some(match query {
         PI_DEVICE_INFO_OPENCL_C_VERSION | PI_DEVICE_INFO_BUILT_IN_KERNELS => Text(String::new()),
@@ -181,14 +210,8 @@ fn absent_features(_: &Device, query: pi_device_info) -> Option<Answer> {
         PI_EXT_CODEPLAY_DEVICE_INFO_SUPPORTS_FUSION
         | PI_EXT_INTEL_DEVICE_INFO_MEM_CHANNEL_SUPPORT
         | PI_EXT_INTEL_DEVICE_INFO_ESIMD_SUPPORT
-        | PI_EXT_ONEAPI_DEVICE_INFO_BINDLESS_IMAGES_SUPPORT
-            ..=PI_EXT_ONEAPI_DEVICE_INFO_BINDLESS_IMAGES_2D_USM_SUPPORT
-        | PI_EXT_ONEAPI_DEVICE_INFO_MIPMAP_SUPPORT
-        | PI_EXT_ONEAPI_DEVICE_INFO_MIPMAP_ANISOTROPY_SUPPORT
-        | PI_EXT_ONEAPI_DEVICE_INFO_MIPMAP_LEVEL_REFERENCE_SUPPORT
-            ..=PI_EXT_ONEAPI_DEVICE_INFO_INTEROP_SEMAPHORE_EXPORT_SUPPORT
-        | PI_EXT_ONEAPI_DEVICE_INFO_CUBEMAP_SUPPORT
-        | PI_EXT_ONEAPI_DEVICE_INFO_CUBEMAP_SEAMLESS_FILTERING_SUPPORT => Flag(false),
+        | PI_EXT_ONEAPI_DEVICE_INFO_INTEROP_MEMORY_EXPORT_SUPPORT
+        | PI_EXT_ONEAPI_DEVICE_INFO_INTEROP_SEMAPHORE_EXPORT_SUPPORT => Flag(false),
         _ => return None,
     })
 }

@@ -27,12 +27,14 @@ pub fn code(kind: ErrorKind) -> pi_result {
             ObjectKind::Context => PI_ERROR_INVALID_CONTEXT,
             ObjectKind::Queue => PI_ERROR_INVALID_QUEUE,
             ObjectKind::Event => PI_ERROR_INVALID_EVENT,
-            ObjectKind::Memory | ObjectKind::PhysicalMemory => PI_ERROR_INVALID_MEM_OBJECT,
+            ObjectKind::Memory | ObjectKind::PhysicalMemory | ObjectKind::ExternalMemory => {
+                PI_ERROR_INVALID_MEM_OBJECT
+            }
             ObjectKind::Sampler => PI_ERROR_INVALID_SAMPLER,
             ObjectKind::Program => PI_ERROR_INVALID_PROGRAM,
             ObjectKind::Kernel => PI_ERROR_INVALID_KERNEL,
             ObjectKind::Graph => PI_ERROR_INVALID_COMMAND_BUFFER_KHR,
-            ObjectKind::UsmPool | ObjectKind::GraphCommand => PI_ERROR_INVALID_VALUE,
+            ObjectKind::Semaphore | ObjectKind::UsmPool | ObjectKind::GraphCommand => PI_ERROR_INVALID_VALUE,
         },
         Stale => PI_ERROR_UNINITIALIZED,
         InvalidValue | SubBufferOutOfBounds | InvalidSize | NullPointer | UnknownEnumeration

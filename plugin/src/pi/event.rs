@@ -78,7 +78,11 @@ fn encode_status(status: Status) -> pi_event_status {
 fn command_type(kind: CommandKind) -> pi_command_type {
     match kind {
         CommandKind::Launch => PI_COMMAND_TYPE_NDRANGE_KERNEL,
-        CommandKind::Marker | CommandKind::Timestamp | CommandKind::Allocation(_) | CommandKind::Free => PI_COMMAND_TYPE_MARKER,
+        CommandKind::Marker
+        | CommandKind::Timestamp
+        | CommandKind::Allocation(_)
+        | CommandKind::Free
+        | CommandKind::Semaphore { .. } => PI_COMMAND_TYPE_MARKER,
         CommandKind::NativeCommand | CommandKind::HostTask => PI_COMMAND_TYPE_NATIVE_KERNEL,
         CommandKind::Graph => PI_COMMAND_TYPE_EXT_COMMAND_BUFFER,
         CommandKind::Barrier => PI_COMMAND_TYPE_BARRIER,

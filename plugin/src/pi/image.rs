@@ -3,7 +3,7 @@
 use pi_abi::*;
 
 use super::flag;
-use crate::backend::{Addressing, ImageKind, Sampling};
+use crate::backend::{Addressing, ImageKind, ImageShape, Sampling, TextureSampling};
 use crate::boundary::calls::host_memory;
 pub use crate::boundary::calls::{
     copy_image as piEnqueueMemImageCopy, read_image as piEnqueueMemImageRead, release as piSamplerRelease,
@@ -113,7 +113,10 @@ pub fn piextMemImageCreateWithNativeHandle(
     image.give(Image::from_native(&context, native, &descriptor(format, shape)?, owned)?)
 }
 
-fn descriptor(format: Option<&pi_image_format>, shape: Option<&pi_image_desc>) -> Result<ImageDescriptor> {
+pub(super) fn descriptor(
+    format: Option<&pi_image_format>,
+    shape: Option<&pi_image_desc>,
+) -> Result<ImageDescriptor> {
     let Some(format) = format else { bail!(InvalidImageFormat, "the image has no format") };
     let Some(shape) = shape else { bail!(InvalidImageDescriptor, "the image has no descriptor") };
     let is_plain = shape.num_mip_levels == 0 && shape.num_samples == 0 && shape.buffer.is_null();
@@ -133,18 +136,21 @@ fn descriptor(format: Option<&pi_image_format>, shape: Option<&pi_image_desc>) -
 
 pub fn piMemImageGetInfo(image: Ref<Memory>, query: pi_image_info, info: Info) -> Result {
     let image = image.as_image()?;
-    let (format, shape) = (image.format(), image.shape());
+    describe(image.format(), image.shape(), query, info)
+}
+
+pub(super) fn describe(format: ImageFormat, shape: &ImageShape, query: pi_image_info, info: Info) -> Result {
     match query {
         PI_IMAGE_INFO_FORMAT => info.value(pi_image_format {
             image_channel_order: ORDERS.encode(format.order)?,
             image_channel_data_type: CHANNELS.encode(format.channel)?,
         }),
         PI_IMAGE_INFO_ELEMENT_SIZE => info.value(shape.pixel_size()),
-        PI_IMAGE_INFO_ROW_PITCH => info.value(image.pitches().row),
-        PI_IMAGE_INFO_SLICE_PITCH => info.value(image.pitches().slice),
-        PI_IMAGE_INFO_WIDTH => info.value(image.dimensions()[0]),
-        PI_IMAGE_INFO_HEIGHT => info.value(image.dimensions()[1]),
-        PI_IMAGE_INFO_DEPTH => info.value(image.dimensions()[2]),
+        PI_IMAGE_INFO_ROW_PITCH => info.value(shape.pitches().row),
+        PI_IMAGE_INFO_SLICE_PITCH => info.value(shape.pitches().slice),
+        PI_IMAGE_INFO_WIDTH => info.value(shape.dimensions()[0]),
+        PI_IMAGE_INFO_HEIGHT => info.value(shape.dimensions()[1]),
+        PI_IMAGE_INFO_DEPTH => info.value(shape.dimensions()[2]),
         _ => info.unknown(query),
     }
 }
@@ -171,16 +177,32 @@ pub fn piSamplerCreate(
     Properties(properties): Properties,
     sampler: Created<Sampler>,
 ) -> Result {
-    let mut sampling = Sampling { is_normalized: true, is_linear: false, addressing: Addressing::Clamp };
+    sampler.give(Sampler::for_textures(&context, sampling(properties)?))
+}
+
+/// Each addressing mode is for the next dimension and those after it.
+pub(super) fn sampling(properties: &[[u64; 2]]) -> Result<TextureSampling> {
+    let mut sampling = TextureSampling::from(Sampling {
+        is_normalized: true,
+        is_linear: false,
+        addressing: Addressing::Clamp,
+    });
+    let mut dimensions = 0..2;
     for &[key, value] in properties {
         match key {
             PI_SAMPLER_PROPERTIES_NORMALIZED_COORDS => sampling.is_normalized = value != 0,
-            PI_SAMPLER_PROPERTIES_ADDRESSING_MODE => sampling.addressing = ADDRESSING.decode(value)?,
+            PI_SAMPLER_PROPERTIES_ADDRESSING_MODE => {
+                sampling.addressing[dimensions.next().unwrap_or(2)..].fill(ADDRESSING.decode(value)?)
+            }
             PI_SAMPLER_PROPERTIES_FILTER_MODE => sampling.is_linear = IS_LINEAR.decode(value)?,
+            PI_SAMPLER_PROPERTIES_MIP_FILTER_MODE => sampling.blends_levels = IS_LINEAR.decode(value)?,
+            PI_SAMPLER_PROPERTIES_CUBEMAP_FILTER_MODE => {
+                sampling.is_seamless = value == PI_SAMPLER_CUBEMAP_FILTER_MODE_SEAMLESS.into()
+            }
             _ => bail!(UnknownEnumeration, "{key:#x} is not a property of a sampler"),
         }
     }
-    sampler.give(Sampler::new(&context, sampling))
+    Ok(sampling)
 }
 
 pub fn piSamplerGetInfo(sampler: Ref<Sampler>, query: pi_sampler_info, info: Info) -> Result {

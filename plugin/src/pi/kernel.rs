@@ -2,13 +2,14 @@
 
 use pi_abi::*;
 
-pub use crate::boundary::calls::{kernel_from_native as piextKernelCreateWithNativeHandle, native_kernel as piextKernelGetNativeHandle,
-    launch as piEnqueueKernelLaunch, release as piKernelRelease, retain as piKernelRetain,
+pub use crate::boundary::calls::{
+    kernel_from_native as piextKernelCreateWithNativeHandle, launch as piEnqueueKernelLaunch,
+    native_kernel as piextKernelGetNativeHandle, release as piKernelRelease, retain as piKernelRetain,
 };
-use crate::boundary::{calls, Enqueue, Out, Created, Extract, Ignored, Info, Raw, calls, slice};
+use crate::boundary::{Created, Enqueue, Extract, Ignored, Info, Out, Raw, calls, slice};
 use crate::error::{ErrorKind, Result, ensure, error};
 use crate::handle::Ref;
-use crate::runtime::{Queue, Range, Argument, Device, Kernel, Memory, Program, Sampler};
+use crate::runtime::{Argument, Device, Kernel, Memory, Program, Queue, Range, Sampler};
 use crate::settings;
 
 /// SPIR-V is compiled here, and DPC++ drops this call's message, so the build log goes to stderr too.
@@ -134,11 +135,21 @@ pub fn piKernelGetSubGroupInfo(
     }
 }
 
-pub fn piextEnqueueCooperativeKernelLaunch(queue: Ref<Queue>, kernel: Ref<Kernel>, mut range: Range, enqueue: Enqueue) -> Result {
+pub fn piextEnqueueCooperativeKernelLaunch(
+    queue: Ref<Queue>,
+    kernel: Ref<Kernel>,
+    mut range: Range,
+    enqueue: Enqueue,
+) -> Result {
     range.options.is_cooperative = true;
     calls::launch(queue, kernel, range, enqueue)
 }
 
-pub fn piextKernelSuggestMaxCooperativeGroupCount(kernel: Ref<Kernel>, items: usize, local_memory: usize, count: Out<u32>) -> Result {
+pub fn piextKernelSuggestMaxCooperativeGroupCount(
+    kernel: Ref<Kernel>,
+    items: usize,
+    local_memory: usize,
+    count: Out<u32>,
+) -> Result {
     kernel.count_resident_groups(None, items, local_memory).map(|groups| count.set(groups))
 }

@@ -2,6 +2,7 @@
 
 #![allow(non_snake_case, non_upper_case_globals)]
 
+mod bindless;
 mod context;
 mod device;
 mod device_info;
@@ -27,6 +28,7 @@ use crate::runtime::{
 use crate::{process, settings};
 
 mod bodies {
+    pub use super::bindless::*;
     pub use super::context::*;
     pub use super::device::*;
     pub use super::device_info::*;

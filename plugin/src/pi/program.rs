@@ -3,10 +3,11 @@
 use pi_abi::*;
 
 use crate::boundary::calls::Binaries;
-pub use crate::boundary::calls::{program_from_native as piextProgramCreateWithNativeHandle, native_program as piextProgramGetNativeHandle,
-    locate_global as piextGetGlobalVariablePointer, read_global as piextEnqueueDeviceGlobalVariableRead,
-    release as piProgramRelease, retain as piProgramRetain,
-    write_global as piextEnqueueDeviceGlobalVariableWrite,
+pub use crate::boundary::calls::{
+    locate_global as piextGetGlobalVariablePointer, native_program as piextProgramGetNativeHandle,
+    program_from_native as piextProgramCreateWithNativeHandle,
+    read_global as piextEnqueueDeviceGlobalVariableRead, release as piProgramRelease,
+    retain as piProgramRetain, write_global as piextEnqueueDeviceGlobalVariableWrite,
 };
 use crate::boundary::{Created, Extract, Ignored, Info, Out, Raw, extract, slice};
 use crate::error::Result;

@@ -11,13 +11,4 @@ unsupported! {
         piextEnqueueReadHostPipe, piextEnqueueWriteHostPipe;
     "only the ESIMD emulator has opaque data":
         piextPluginGetOpaqueData;
-    "bindless images are not supported":
-        piextUSMPitchedAlloc, piextMemUnsampledImageHandleDestroy, piextMemSampledImageHandleDestroy,
-        piextBindlessImageSamplerCreate, piextMemImageAllocate, piextMemImageFree,
-        piextMemUnsampledImageCreate, piextMemSampledImageCreate, piextMemImageCopy, piextMemImageGetInfo,
-        piextMemMipmapGetLevel, piextMemMipmapFree;
-    "external memory and semaphores are not supported":
-        piextMemImportOpaqueFD, piextMemReleaseInterop, piextMemMapExternalArray,
-        piextImportExternalSemaphoreOpaqueFD, piextDestroyExternalSemaphore, piextWaitExternalSemaphore,
-        piextSignalExternalSemaphore;
 }

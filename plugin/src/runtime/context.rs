@@ -5,7 +5,9 @@ use std::sync::Arc;
 use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 
-use super::memory::{AddressSpace, Allocator, DefaultPools, HandedOver, Holdings, Registered, Rental, UsmTable};
+use super::memory::{
+    AddressSpace, Allocator, Arrays, DefaultPools, HandedOver, Holdings, Registered, Rental, UsmTable,
+};
 use super::scheduler::Scheduler;
 use super::session::Session;
 use super::stream::{Clock, Followers, Pump, StreamList, Streams};
@@ -26,6 +28,7 @@ pub struct Context {
     streams: Arc<StreamList>,
     pub(super) usm: UsmTable,
     pub(super) handed_over: HandedOver,
+    pub(super) arrays: Arrays,
     pub(super) holdings: Holdings,
     pub(super) registered: Registered,
     pub(super) address_space: AddressSpace,
@@ -60,7 +63,11 @@ impl Context {
             opened: devices.iter().map(|_| OnceCell::new()).collect(),
             usm: UsmTable::default(),
             handed_over: HandedOver::default(),
- holdings: Holdings::default(), registered: Registered::default(), address_space: AddressSpace::default(), default_pools: DefaultPools::default(),
+            holdings: Holdings::default(),
+            arrays: Arrays::default(),
+            registered: Registered::default(),
+            address_space: AddressSpace::default(),
+            default_pools: DefaultPools::default(),
             allocator: Allocator::new(&devices, &streams, &scheduler),
             pump: Arc::default(),
             followers: Followers::default(),

@@ -85,7 +85,13 @@ impl Device {
         if !self.takes_spirv() {
             return features;
         }
-        Features { has_cooperative_launch: false, has_clusters: false, imports_graphics_objects: false, bindless: None, ..features }
+        Features {
+            has_cooperative_launch: false,
+            has_clusters: false,
+            imports_graphics_objects: false,
+            bindless: None,
+            ..features
+        }
     }
 
     /// What this device's kernels can do in the memory of another.
@@ -107,7 +113,11 @@ impl Device {
         let (session, context) = (self.primary_session()?, peer.primary_session()?.driver().native_context());
         let mut peers = self.hardware.peers.lock();
         let state = if is_reached { "enabled" } else { "disabled" };
-        ensure!(peers.contains(ordinal) != is_reached, InvalidOperation, "access to {name} is {state} already");
+        ensure!(
+            peers.contains(ordinal) != is_reached,
+            InvalidOperation,
+            "access to {name} is {state} already"
+        );
         session.driver().reach_peer(Peer { ordinal: *ordinal, context }, is_reached)?;
         _ = if is_reached { peers.insert(*ordinal) } else { peers.remove(ordinal) };
         Ok(())

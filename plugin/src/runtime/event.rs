@@ -23,6 +23,9 @@ pub enum CommandKind {
     NativeCommand,
     Graph,
     HostTask,
+    Semaphore {
+        signals: bool,
+    },
     Allocation(MemoryKind),
     Free,
     /// A marker that is timed even if its queue has no profiling.
@@ -289,11 +292,13 @@ impl Event {
     /// An event that completes once the scheduler's thread has run `task` after this one.
     pub(super) fn then(self: &Arc<Self>, task: impl FnOnce() + Send + 'static) -> Result<Arc<Self>> {
         let ticket = self.context.scheduler.next_ticket();
-        let done = Self::new(&self.context, Weak::new(), self.kind).held(ticket, None, std::slice::from_ref(self));
+        let done =
+            Self::new(&self.context, Weak::new(), self.kind).held(ticket, None, std::slice::from_ref(self));
         let (first, last) = (Arc::clone(self), Arc::clone(&done));
         self.call_when_done(move || {
             let outcome = first.wait().map(|()| task());
-            let outcome = outcome.map_or_else(|cause| Outcome::Failed(cause, None), |()| Outcome::Done([0; 2]));
+            let outcome =
+                outcome.map_or_else(|cause| Outcome::Failed(cause, None), |()| Outcome::Done([0; 2]));
             first.context.scheduler.resolve(&last, outcome);
         })?;
         Ok(done)

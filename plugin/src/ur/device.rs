@@ -3,8 +3,10 @@
 use ur_abi::v2026_2::UR_DEVICE_TYPE_CUSTOM;
 use ur_abi::*;
 
-pub use crate::boundary::calls::{describe_peer as urUsmP2PPeerAccessGetInfoExp, disable_peer as urUsmP2PDisablePeerAccessExp, enable_peer as urUsmP2PEnablePeerAccessExp,
-    keep_device as urDeviceRetain, keep_device as urDeviceRelease, native_device as urDeviceGetNativeHandle,
+pub use crate::boundary::calls::{
+    describe_peer as urUsmP2PPeerAccessGetInfoExp, disable_peer as urUsmP2PDisablePeerAccessExp,
+    enable_peer as urUsmP2PEnablePeerAccessExp, keep_device as urDeviceRetain,
+    keep_device as urDeviceRelease, native_device as urDeviceGetNativeHandle,
     read_clocks as urDeviceGetGlobalTimestamps,
 };
 use crate::boundary::{Created, Extract, Ignored, Listing, Out, Raw, calls, slice};

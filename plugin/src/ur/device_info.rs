@@ -25,7 +25,10 @@ pub fn urDeviceGetInfo(device: Ref<Device>, query: ur_device_info_t, info: Info)
         UR_DEVICE_INFO_GLOBAL_MEM_FREE => return info.value(device.free_memory()?),
         _ => {}
     }
-    match [identity, compute, memory, images, features].iter().find_map(|answer| answer(&device, query)) {
+    match [identity, compute, memory, images, bindless, features]
+        .iter()
+        .find_map(|answer| answer(&device, query))
+    {
         Some(answer) => info.answer(answer, Info::value),
         None => info.unanswered(query),
     }
@@ -165,6 +168,39 @@ fn images(device: &Device, query: ur_device_info_t) -> Option<Answer> {
     })
 }
 
+/// A device with no bindless images has limits of 0.
+fn bindless(device: &Device, query: ur_device_info_t) -> Option<Answer> {
+    let features = device.features();
+    let (has_images, limits) = (features.bindless.is_some(), features.bindless.unwrap_or_default());
+    Some(match query {
+        UR_DEVICE_INFO_BINDLESS_IMAGES_SUPPORT_EXP..=UR_DEVICE_INFO_BINDLESS_IMAGES_2D_USM_SUPPORT_EXP
+        | UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_1D_USM_SUPPORT_EXP
+        | UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_2D_USM_SUPPORT_EXP
+        | UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_2D_SUPPORT_EXP
+        | UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_3D_SUPPORT_EXP
+        | UR_DEVICE_INFO_IMAGE_ARRAY_SUPPORT_EXP
+        | UR_DEVICE_INFO_BINDLESS_UNIQUE_ADDRESSING_PER_DIM_SUPPORT_EXP
+        | UR_DEVICE_INFO_BINDLESS_SAMPLE_2D_USM_SUPPORT_EXP => Flag(has_images),
+        UR_DEVICE_INFO_MIPMAP_SUPPORT_EXP
+        | UR_DEVICE_INFO_MIPMAP_ANISOTROPY_SUPPORT_EXP
+        | UR_DEVICE_INFO_MIPMAP_LEVEL_REFERENCE_SUPPORT_EXP
+        | UR_DEVICE_INFO_CUBEMAP_SUPPORT_EXP
+        | UR_DEVICE_INFO_CUBEMAP_SEAMLESS_FILTERING_SUPPORT_EXP
+        | UR_DEVICE_INFO_BINDLESS_IMAGES_GATHER_SUPPORT_EXP => Flag(limits.has_all_arrays),
+        UR_DEVICE_INFO_IMAGE_PITCH_ALIGN_EXP => Word(limits.pitch_alignment as u32),
+        UR_DEVICE_INFO_MAX_IMAGE_LINEAR_WIDTH_EXP => Size(limits.plane[0]),
+        UR_DEVICE_INFO_MAX_IMAGE_LINEAR_HEIGHT_EXP => Size(limits.plane[1]),
+        UR_DEVICE_INFO_MAX_IMAGE_LINEAR_PITCH_EXP => Size(limits.max_pitch),
+        UR_DEVICE_INFO_MIPMAP_MAX_ANISOTROPY_EXP if limits.has_all_arrays => {
+            Word(capabilities::MAX_ANISOTROPY.to_bits())
+        }
+        UR_DEVICE_INFO_MIPMAP_MAX_ANISOTROPY_EXP => Word(0),
+        UR_DEVICE_INFO_EXTERNAL_MEMORY_IMPORT_SUPPORT_EXP => Flag(features.imports_memory),
+        UR_DEVICE_INFO_EXTERNAL_SEMAPHORE_IMPORT_SUPPORT_EXP => Flag(features.imports_graphics_objects),
+        _ => return None,
+    })
+}
+
 fn features(device: &Device, query: ur_device_info_t) -> Option<Answer> {
     let features = device.features();
     Some(match query {
@@ -202,9 +238,6 @@ fn features(device: &Device, query: ur_device_info_t) -> Option<Answer> {
         | UR_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN
         | UR_DEVICE_INFO_QUEUE_ON_DEVICE_PROPERTIES
         | UR_DEVICE_INFO_2D_BLOCK_ARRAY_CAPABILITIES_EXP => Word(0),
-        // The limits of bindless images, which are all of the experimental queries that are not flags.
-        UR_DEVICE_INFO_IMAGE_PITCH_ALIGN_EXP..=UR_DEVICE_INFO_MAX_IMAGE_LINEAR_PITCH_EXP
-        | UR_DEVICE_INFO_MIPMAP_MAX_ANISOTROPY_EXP => return None,
         UR_DEVICE_INFO_KERNEL_SET_SPECIALIZATION_CONSTANTS
         | UR_DEVICE_INFO_MEM_CHANNEL_SUPPORT
         | UR_DEVICE_INFO_HOST_PIPE_READ_WRITE_SUPPORT

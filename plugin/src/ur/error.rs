@@ -20,13 +20,15 @@ pub fn code(kind: ErrorKind) -> ur_result_t {
             ObjectKind::Context => UR_RESULT_ERROR_INVALID_CONTEXT,
             ObjectKind::Queue => UR_RESULT_ERROR_INVALID_QUEUE,
             ObjectKind::Event => UR_RESULT_ERROR_INVALID_EVENT,
-            ObjectKind::Memory | ObjectKind::PhysicalMemory => UR_RESULT_ERROR_INVALID_MEM_OBJECT,
+            ObjectKind::Memory | ObjectKind::PhysicalMemory | ObjectKind::ExternalMemory => {
+                UR_RESULT_ERROR_INVALID_MEM_OBJECT
+            }
             ObjectKind::Sampler => UR_RESULT_ERROR_INVALID_SAMPLER,
             ObjectKind::Program => UR_RESULT_ERROR_INVALID_PROGRAM,
             ObjectKind::Kernel => UR_RESULT_ERROR_INVALID_KERNEL,
             ObjectKind::Graph => UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP,
             ObjectKind::GraphCommand => UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP,
-            ObjectKind::UsmPool => UR_RESULT_ERROR_INVALID_VALUE,
+            ObjectKind::Semaphore | ObjectKind::UsmPool => UR_RESULT_ERROR_INVALID_VALUE,
         },
         Stale => UR_RESULT_ERROR_UNINITIALIZED,
         InvalidValue | InvalidBuildOptions | InvalidArgumentValue | GridLimit | OffsetLimit => {

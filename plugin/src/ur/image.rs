@@ -2,7 +2,7 @@
 
 use ur_abi::*;
 
-use crate::backend::{Addressing, ImageKind, Sampling};
+use crate::backend::{Addressing, ImageKind, ImageShape, Sampling};
 use crate::boundary::calls::host_memory;
 pub use crate::boundary::calls::{
     copy_image as urEnqueueMemImageCopy, read_image as urEnqueueMemImageRead, release as urSamplerRelease,
@@ -71,7 +71,7 @@ const KINDS: Numbering<ur_mem_type_t, ImageKind> = Numbering {
     ],
 };
 
-const ADDRESSING: Numbering<ur_sampler_addressing_mode_t, Addressing> = Numbering {
+pub(super) const ADDRESSING: Numbering<ur_sampler_addressing_mode_t, Addressing> = Numbering {
     what: "an addressing mode",
     unknown: ErrorKind::UnknownEnumeration,
     pairs: &[
@@ -83,7 +83,7 @@ const ADDRESSING: Numbering<ur_sampler_addressing_mode_t, Addressing> = Numberin
     ],
 };
 
-const IS_LINEAR: Numbering<ur_sampler_filter_mode_t, bool> = Numbering {
+pub(super) const IS_LINEAR: Numbering<ur_sampler_filter_mode_t, bool> = Numbering {
     what: "a filter mode",
     unknown: ErrorKind::UnknownEnumeration,
     pairs: &[(UR_SAMPLER_FILTER_MODE_NEAREST, false), (UR_SAMPLER_FILTER_MODE_LINEAR, true)],
@@ -111,7 +111,7 @@ pub fn urMemImageCreateWithNativeHandle(
     image.give(Image::from_native(&context, native, &descriptor(format, shape)?, owned)?)
 }
 
-fn descriptor(format: &ur_image_format_t, shape: &ur_image_desc_t) -> Result<ImageDescriptor> {
+pub(super) fn descriptor(format: &ur_image_format_t, shape: &ur_image_desc_t) -> Result<ImageDescriptor> {
     let is_plain = shape.numMipLevel == 0 && shape.numSamples == 0;
     ensure!(is_plain, InvalidImageDescriptor, "an image cannot have levels or samples");
     let kind = KINDS.decode(shape.r#type)?;
@@ -128,7 +128,15 @@ fn descriptor(format: &ur_image_format_t, shape: &ur_image_desc_t) -> Result<Ima
 
 pub fn urMemImageGetInfo(image: Ref<Memory>, query: ur_image_info_t, info: Info) -> Result {
     let image = image.as_image()?;
-    let (format, shape) = (image.format(), image.shape());
+    describe(image.format(), image.shape(), query, info)
+}
+
+pub(super) fn describe(
+    format: ImageFormat,
+    shape: &ImageShape,
+    query: ur_image_info_t,
+    info: Info,
+) -> Result {
     let has_layers = matches!(shape.kind, ImageKind::LineArray | ImageKind::PlaneArray);
     match query {
         UR_IMAGE_INFO_FORMAT => info.value(ur_image_format_t {
@@ -136,11 +144,11 @@ pub fn urMemImageGetInfo(image: Ref<Memory>, query: ur_image_info_t, info: Info)
             channelType: CHANNELS.encode(format.channel)?,
         }),
         UR_IMAGE_INFO_ELEMENT_SIZE => info.value(shape.pixel_size()),
-        UR_IMAGE_INFO_ROW_PITCH => info.value(image.pitches().row),
-        UR_IMAGE_INFO_SLICE_PITCH => info.value(image.pitches().slice),
-        UR_IMAGE_INFO_WIDTH => info.value(image.dimensions()[0]),
-        UR_IMAGE_INFO_HEIGHT => info.value(image.dimensions()[1]),
-        UR_IMAGE_INFO_DEPTH => info.value(image.dimensions()[2]),
+        UR_IMAGE_INFO_ROW_PITCH => info.value(shape.pitches().row),
+        UR_IMAGE_INFO_SLICE_PITCH => info.value(shape.pitches().slice),
+        UR_IMAGE_INFO_WIDTH => info.value(shape.dimensions()[0]),
+        UR_IMAGE_INFO_HEIGHT => info.value(shape.dimensions()[1]),
+        UR_IMAGE_INFO_DEPTH => info.value(shape.dimensions()[2]),
         UR_IMAGE_INFO_ARRAY_SIZE => info.value(if has_layers { shape.extent[2] } else { 0 }),
         UR_IMAGE_INFO_NUM_MIP_LEVELS | UR_IMAGE_INFO_NUM_SAMPLES => info.value(0_u32),
         _ => info.unknown(query),
@@ -148,12 +156,15 @@ pub fn urMemImageGetInfo(image: Ref<Memory>, query: ur_image_info_t, info: Info)
 }
 
 pub fn urSamplerCreate(context: Ref<Context>, mode: &ur_sampler_desc_t, sampler: Created<Sampler>) -> Result {
-    let sampling = Sampling {
+    sampler.give(Sampler::new(&context, sampling(mode)?))
+}
+
+pub(super) fn sampling(mode: &ur_sampler_desc_t) -> Result<Sampling> {
+    Ok(Sampling {
         is_normalized: mode.normalizedCoords,
         is_linear: IS_LINEAR.decode(mode.filterMode)?,
         addressing: ADDRESSING.decode(mode.addressingMode)?,
-    };
-    sampler.give(Sampler::new(&context, sampling))
+    })
 }
 
 pub fn urSamplerGetInfo(sampler: Ref<Sampler>, query: ur_sampler_info_t, info: Info) -> Result {

@@ -3,7 +3,8 @@
 use ur_abi::*;
 
 pub use crate::boundary::calls::{
-    create_kernel as urKernelCreate, kernel_from_native as urKernelCreateWithNativeHandle, native_kernel as urKernelGetNativeHandle, release as urKernelRelease, retain as urKernelRetain,
+    create_kernel as urKernelCreate, kernel_from_native as urKernelCreateWithNativeHandle,
+    native_kernel as urKernelGetNativeHandle, release as urKernelRelease, retain as urKernelRetain,
 };
 use crate::boundary::{Extract, Ignored, Info, Out, Raw, extract, slice};
 use crate::error::{Result, ensure};
@@ -121,8 +122,19 @@ pub(super) fn cluster(lengths: [u32; 3], range: &Range) -> [u32; 3] {
     std::array::from_fn(|axis| range.dimensions.checked_sub(axis + 1).map_or(1, |given| lengths[given]))
 }
 
-pub fn urKernelSuggestMaxCooperativeGroupCount(kernel: Ref<Kernel>, device: Ref<Device>, dimensions: usize, Raw(group_size): Raw<*const usize>, local_memory: usize, count: Out<u32>) -> Result {
-    ensure!((1..=3).contains(&dimensions), InvalidDimensions, "a work-group has 1 to 3 dimensions, not {dimensions}");
+pub fn urKernelSuggestMaxCooperativeGroupCount(
+    kernel: Ref<Kernel>,
+    device: Ref<Device>,
+    dimensions: usize,
+    Raw(group_size): Raw<*const usize>,
+    local_memory: usize,
+    count: Out<u32>,
+) -> Result {
+    ensure!(
+        (1..=3).contains(&dimensions),
+        InvalidDimensions,
+        "a work-group has 1 to 3 dimensions, not {dimensions}"
+    );
     // SAFETY: the caller gave a length for each dimension.
     let items = unsafe { slice(group_size, dimensions) }?.iter().copied().fold(1, usize::saturating_mul);
     kernel.count_resident_groups(Some(&device), items, local_memory).map(|groups| count.set(groups))

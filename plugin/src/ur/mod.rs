@@ -3,11 +3,13 @@
 #![allow(non_snake_case)]
 
 mod adapter;
+mod bindless;
 mod context;
 mod device;
 mod device_info;
 mod error;
 mod event;
+mod external;
 mod graph;
 mod image;
 mod kernel;
@@ -23,9 +25,7 @@ mod usm;
 use ur_abi::*;
 
 use crate::boundary::{self, Opaque, Triple, Unsupported, extract};
-use crate::runtime::{
-    Context, Device, Event, Graph, GraphCommand, Kernel, Memory, PhysicalMemory, Platform, Program, Queue, Sampler, UsmPool,
-};
+use crate::runtime::*;
 
 /// A C function of any signature.
 type EntryPoint = *mut c_void;
@@ -60,10 +60,12 @@ mod common {
 
     mod bodies {
         pub use crate::ur::adapter::*;
+        pub use crate::ur::bindless::*;
         pub use crate::ur::context::*;
         pub use crate::ur::device::*;
         pub use crate::ur::device_info::*;
         pub use crate::ur::event::*;
+        pub use crate::ur::external::*;
         pub use crate::ur::graph::*;
         pub use crate::ur::image::*;
         pub use crate::ur::kernel::*;
@@ -100,6 +102,8 @@ handles! {
     ur_program_handle_t_: Program,
     ur_kernel_handle_t_: Kernel,
     ur_usm_pool_handle_t_: UsmPool,
+    ur_exp_external_mem_handle_t_: ExternalMemory,
+    ur_exp_external_semaphore_handle_t_: Semaphore,
     ur_physical_mem_handle_t_: PhysicalMemory,
     ur_exp_command_buffer_handle_t_: Graph,
     ur_exp_command_buffer_command_handle_t_: GraphCommand,

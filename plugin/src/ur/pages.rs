@@ -25,7 +25,13 @@ extract! {
     impl[] Span, |start: *const c_void, size: usize| { Ok(Span { start: start as usize, size }) }
 }
 
-pub fn urVirtualMemGranularityGetInfo(context: Ref<Context>, device: Option<Ref<Device>>, _allocation_size: Ignored, query: ur_virtual_mem_granularity_info_t, info: Info) -> Result {
+pub fn urVirtualMemGranularityGetInfo(
+    context: Ref<Context>,
+    device: Option<Ref<Device>>,
+    _allocation_size: Ignored,
+    query: ur_virtual_mem_granularity_info_t,
+    info: Info,
+) -> Result {
     match query {
         UR_VIRTUAL_MEM_GRANULARITY_INFO_MINIMUM | UR_VIRTUAL_MEM_GRANULARITY_INFO_RECOMMENDED => {
             info.value(context.page_size(device.as_ref().map(|device| &***device))?)
@@ -42,7 +48,13 @@ pub fn urVirtualMemFree(context: Ref<Context>, range: Span) -> Result {
     context.free_addresses(range)
 }
 
-pub fn urVirtualMemMap(context: Ref<Context>, range: Span, memory: Ref<PhysicalMemory>, offset: usize, access: ur_virtual_mem_access_flags_t) -> Result {
+pub fn urVirtualMemMap(
+    context: Ref<Context>,
+    range: Span,
+    memory: Ref<PhysicalMemory>,
+    offset: usize,
+    access: ur_virtual_mem_access_flags_t,
+) -> Result {
     context.map_pages(range, &memory, offset, ACCESS.decode(access)?)
 }
 
@@ -50,29 +62,56 @@ pub fn urVirtualMemUnmap(context: Ref<Context>, range: Span) -> Result {
     context.unmap_pages(range)
 }
 
-pub fn urVirtualMemSetAccess(context: Ref<Context>, range: Span, access: ur_virtual_mem_access_flags_t) -> Result {
+pub fn urVirtualMemSetAccess(
+    context: Ref<Context>,
+    range: Span,
+    access: ur_virtual_mem_access_flags_t,
+) -> Result {
     context.protect_pages(range, ACCESS.decode(access)?)
 }
 
-pub fn urVirtualMemGetInfo(context: Ref<Context>, Pointer(address): Pointer, _size: Ignored, query: ur_virtual_mem_info_t, info: Info) -> Result {
+pub fn urVirtualMemGetInfo(
+    context: Ref<Context>,
+    Pointer(address): Pointer,
+    _size: Ignored,
+    query: ur_virtual_mem_info_t,
+    info: Info,
+) -> Result {
     match query {
         UR_VIRTUAL_MEM_INFO_ACCESS_MODE => info.value(ACCESS.encode(context.page_access(address)?)?),
         _ => info.unknown(query),
     }
 }
 
-pub fn urPhysicalMemCreate(context: Ref<Context>, device: Ref<Device>, size: usize, properties: Option<&ur_physical_mem_properties_t>, memory: Created<PhysicalMemory>) -> Result {
+pub fn urPhysicalMemCreate(
+    context: Ref<Context>,
+    device: Ref<Device>,
+    size: usize,
+    properties: Option<&ur_physical_mem_properties_t>,
+    memory: Created<PhysicalMemory>,
+) -> Result {
     // The lowest flag means nothing.
-    ensure!(properties.is_none_or(|given| given.flags <= 1), Unsupported, "processes cannot share physical memory");
+    ensure!(
+        properties.is_none_or(|given| given.flags <= 1),
+        Unsupported,
+        "processes cannot share physical memory"
+    );
     memory.give(PhysicalMemory::new(&context, &device, size)?)
 }
 
-pub fn urPhysicalMemGetInfo(memory: Ref<PhysicalMemory>, query: ur_physical_mem_info_t, info: Info) -> Result {
+pub fn urPhysicalMemGetInfo(
+    memory: Ref<PhysicalMemory>,
+    query: ur_physical_mem_info_t,
+    info: Info,
+) -> Result {
     match query {
         UR_PHYSICAL_MEM_INFO_CONTEXT => info.handle(&**memory.context()),
         UR_PHYSICAL_MEM_INFO_DEVICE => info.handle(memory.device()),
         UR_PHYSICAL_MEM_INFO_SIZE => info.value(memory.size()),
-        UR_PHYSICAL_MEM_INFO_PROPERTIES => info.value(ur_physical_mem_properties_t { stype: UR_STRUCTURE_TYPE_PHYSICAL_MEM_PROPERTIES, ..Default::default() }),
+        UR_PHYSICAL_MEM_INFO_PROPERTIES => info.value(ur_physical_mem_properties_t {
+            stype: UR_STRUCTURE_TYPE_PHYSICAL_MEM_PROPERTIES,
+            ..Default::default()
+        }),
         UR_PHYSICAL_MEM_INFO_REFERENCE_COUNT => info.value(memory.references()),
         _ => info.unknown(query),
     }

@@ -7,22 +7,36 @@ use ur_abi::*;
 use super::chain;
 use crate::backend::MemoryKind;
 pub use crate::boundary::calls::{release as urUSMPoolRelease, retain as urUSMPoolRetain};
-use crate::boundary::{Created, Enqueue, Extract, Ignored, Info, Out, Pointee, Pointer, Released, Unsized, extract};
+use crate::boundary::{
+    Created, Enqueue, Extract, Ignored, Info, Out, Pointee, Pointer, Released, Unsized, extract,
+};
 use crate::error::{Result, bail, ensure};
 use crate::handle::Ref;
 use crate::runtime::{CommandKind, Context, Device, PoolProperties, Queue, UsmPool};
 
 /// Limits on what to pool are hints here, and the context's cache has its own.
-pub fn urUSMPoolCreate(context: Ref<Context>, description: &ur_usm_pool_desc_t, pool: Created<UsmPool>) -> Result {
+pub fn urUSMPoolCreate(
+    context: Ref<Context>,
+    description: &ur_usm_pool_desc_t,
+    pool: Created<UsmPool>,
+) -> Result {
     pool.give(UsmPool::new(&context, properties(description)?))
 }
 
 /// The same limits mean the largest size and the release threshold here.
-pub fn urUSMPoolCreateExp(context: Ref<Context>, _: Ref<Device>, description: &ur_usm_pool_desc_t, created: Created<UsmPool>) -> Result {
+pub fn urUSMPoolCreateExp(
+    context: Ref<Context>,
+    _: Ref<Device>,
+    description: &ur_usm_pool_desc_t,
+    created: Created<UsmPool>,
+) -> Result {
     // SAFETY: the caller gave a chain.
     let limits = unsafe { chain(description.pNext, UR_STRUCTURE_TYPE_USM_POOL_LIMITS_DESC) };
     let limits: ur_usm_pool_limits_desc_t = limits.copied().unwrap_or_default();
-    let pool = UsmPool::new(&context, PoolProperties { max_size: limits.maxPoolableSize, ..properties(description)? });
+    let pool = UsmPool::new(
+        &context,
+        PoolProperties { max_size: limits.maxPoolableSize, ..properties(description)? },
+    );
     pool.release_threshold.store(limits.minDriverAllocSize, Relaxed);
     created.give(pool)
 }
@@ -30,9 +44,14 @@ pub fn urUSMPoolCreateExp(context: Ref<Context>, _: Ref<Device>, description: &u
 /// The other flags are hints.
 fn properties(description: &ur_usm_pool_desc_t) -> Result<PoolProperties> {
     let flags = description.flags;
-    ensure!(flags < 2 * UR_USM_POOL_FLAG_READ_ONLY_EXP, UnknownEnumeration, "{flags:#x} has bits that are not flags of a pool");
+    ensure!(
+        flags < 2 * UR_USM_POOL_FLAG_READ_ONLY_EXP,
+        UnknownEnumeration,
+        "{flags:#x} has bits that are not flags of a pool"
+    );
     // SAFETY: the caller gave a chain.
-    let buffer = unsafe { chain::<ur_base_properties_t>(description.pNext, UR_STRUCTURE_TYPE_USM_POOL_BUFFER_DESC) };
+    let buffer =
+        unsafe { chain::<ur_base_properties_t>(description.pNext, UR_STRUCTURE_TYPE_USM_POOL_BUFFER_DESC) };
     ensure!(buffer.is_none(), Unsupported, "a pool cannot be made from the program's memory");
     Ok(PoolProperties { is_zeroed: flags & UR_USM_POOL_FLAG_ZERO_INITIALIZE_BLOCK != 0, max_size: 0 })
 }
@@ -46,7 +65,11 @@ pub fn urUSMPoolDestroyExp(_context: Ignored, _device: Ignored, pool: Result<Ref
     urUSMPoolRelease(pool)
 }
 
-pub fn urUSMPoolGetDefaultDevicePoolExp(context: Ref<Context>, device: Ref<Device>, pool: Created<UsmPool>) -> Result {
+pub fn urUSMPoolGetDefaultDevicePoolExp(
+    context: Ref<Context>,
+    device: Ref<Device>,
+    pool: Created<UsmPool>,
+) -> Result {
     pool.lend(&*UsmPool::default_of(&context, &device)?)
 }
 
@@ -61,8 +84,12 @@ pub fn urUSMPoolGetInfo(pool: Ref<UsmPool>, query: ur_usm_pool_info_t, info: Inf
         UR_USM_POOL_INFO_CONTEXT => info.handle(&*pool.context()?),
         UR_USM_POOL_INFO_RELEASE_THRESHOLD_EXP => info.value(pool.release_threshold.load(Relaxed)),
         UR_USM_POOL_INFO_MAXIMUM_SIZE_EXP => info.value(pool.properties().max_size),
-        UR_USM_POOL_INFO_USED_CURRENT_EXP | UR_USM_POOL_INFO_RESERVED_CURRENT_EXP => info.value(pool.used.load(Relaxed)),
-        UR_USM_POOL_INFO_USED_HIGH_EXP | UR_USM_POOL_INFO_RESERVED_HIGH_EXP => info.value(pool.most_used.load(Relaxed)),
+        UR_USM_POOL_INFO_USED_CURRENT_EXP | UR_USM_POOL_INFO_RESERVED_CURRENT_EXP => {
+            info.value(pool.used.load(Relaxed))
+        }
+        UR_USM_POOL_INFO_USED_HIGH_EXP | UR_USM_POOL_INFO_RESERVED_HIGH_EXP => {
+            info.value(pool.most_used.load(Relaxed))
+        }
         _ => info.unknown(query),
     }
 }
@@ -72,13 +99,20 @@ pub fn urUSMPoolGetInfoExp(pool: Ref<UsmPool>, query: ur_usm_pool_info_t, Unsize
 }
 
 /// Setting a highest size starts its count anew.
-pub fn urUSMPoolSetInfoExp(pool: Ref<UsmPool>, setting: ur_usm_pool_info_t, Pointer(value): Pointer, size: usize) -> Result {
+pub fn urUSMPoolSetInfoExp(
+    pool: Ref<UsmPool>,
+    setting: ur_usm_pool_info_t,
+    Pointer(value): Pointer,
+    size: usize,
+) -> Result {
     ensure!(size >= size_of::<usize>(), InvalidSize, "a setting of a pool is a size_t, not {size} bytes");
     // SAFETY: the caller gave this many bytes.
     let Pointee(value) = unsafe { Pointee::extract((value as *const c_void, ())) }.0?;
     match setting {
         UR_USM_POOL_INFO_RELEASE_THRESHOLD_EXP => pool.release_threshold.store(value, Relaxed),
-        UR_USM_POOL_INFO_USED_HIGH_EXP | UR_USM_POOL_INFO_RESERVED_HIGH_EXP => pool.most_used.store(pool.used.load(Relaxed), Relaxed),
+        UR_USM_POOL_INFO_USED_HIGH_EXP | UR_USM_POOL_INFO_RESERVED_HIGH_EXP => {
+            pool.most_used.store(pool.used.load(Relaxed), Relaxed)
+        }
         _ => bail!(UnansweredQuery, "{setting:#x} is not a setting of a pool"),
     }
     Ok(())
@@ -105,18 +139,38 @@ impl Order<'_> {
     }
 }
 
-pub fn urEnqueueUSMDeviceAllocExp(queue: Ref<Queue>, pool: Option<Ref<UsmPool>>, size: usize, order: Order) -> Result {
+pub fn urEnqueueUSMDeviceAllocExp(
+    queue: Ref<Queue>,
+    pool: Option<Ref<UsmPool>>,
+    size: usize,
+    order: Order,
+) -> Result {
     order.serve(queue, pool, MemoryKind::Device, size)
 }
 
-pub fn urEnqueueUSMSharedAllocExp(queue: Ref<Queue>, pool: Option<Ref<UsmPool>>, size: usize, order: Order) -> Result {
+pub fn urEnqueueUSMSharedAllocExp(
+    queue: Ref<Queue>,
+    pool: Option<Ref<UsmPool>>,
+    size: usize,
+    order: Order,
+) -> Result {
     order.serve(queue, pool, MemoryKind::Shared, size)
 }
 
-pub fn urEnqueueUSMHostAllocExp(queue: Ref<Queue>, pool: Option<Ref<UsmPool>>, size: usize, order: Order) -> Result {
+pub fn urEnqueueUSMHostAllocExp(
+    queue: Ref<Queue>,
+    pool: Option<Ref<UsmPool>>,
+    size: usize,
+    order: Order,
+) -> Result {
     order.serve(queue, pool, MemoryKind::Host, size)
 }
 
-pub fn urEnqueueUSMFreeExp(queue: Ref<Queue>, _pool: Ignored, Pointer(address): Pointer, enqueue: Enqueue) -> Result {
+pub fn urEnqueueUSMFreeExp(
+    queue: Ref<Queue>,
+    _pool: Ignored,
+    Pointer(address): Pointer,
+    enqueue: Enqueue,
+) -> Result {
     enqueue.submit(CommandKind::Free, false, |submission| queue.free(address, submission))
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use ur_abi::*;
 
 use crate::boundary::calls::Binaries;
-pub use crate::boundary::calls::{program_from_native as urProgramCreateWithNativeHandle, native_program as urProgramGetNativeHandle,
-    locate_global as urProgramGetGlobalVariablePointer, read_global as urEnqueueDeviceGlobalVariableRead,
+pub use crate::boundary::calls::{
+    locate_global as urProgramGetGlobalVariablePointer, native_program as urProgramGetNativeHandle,
+    program_from_native as urProgramCreateWithNativeHandle, read_global as urEnqueueDeviceGlobalVariableRead,
     release as urProgramRelease, retain as urProgramRetain,
     write_global as urEnqueueDeviceGlobalVariableWrite,
 };

@@ -7,7 +7,12 @@ use crate::error::{Result, ensure};
 use crate::handle::Ref;
 use crate::runtime::{Context, Device, SharedMemory};
 
-pub fn urIPCGetMemHandleExp(context: Ref<Context>, Pointer(address): Pointer, data: Option<Out<*mut c_void>>, size: Option<Out<usize>>) -> Result {
+pub fn urIPCGetMemHandleExp(
+    context: Ref<Context>,
+    Pointer(address): Pointer,
+    data: Option<Out<*mut c_void>>,
+    size: Option<Out<usize>>,
+) -> Result {
     let shared = context.export_memory(address)?;
     data.inspect(|data| data.set(Box::into_raw(Box::new(shared)).cast()));
     size.inspect(|size| size.set(size_of::<SharedMemory>()));
@@ -21,7 +26,13 @@ pub fn urIPCPutMemHandleExp(_: Ref<Context>, Pointer(data): Pointer) -> Result {
     Ok(())
 }
 
-pub fn urIPCOpenMemHandleExp(context: Ref<Context>, device: Ref<Device>, Pointer(data): Pointer, size: usize, address: Out<*mut c_void>) -> Result {
+pub fn urIPCOpenMemHandleExp(
+    context: Ref<Context>,
+    device: Ref<Device>,
+    Pointer(data): Pointer,
+    size: usize,
+    address: Out<*mut c_void>,
+) -> Result {
     ensure!(size == size_of::<SharedMemory>(), InvalidValue, "{size} bytes are not a handle of Syclone's");
     // SAFETY: the caller gave this many bytes, and any make a handle.
     let Pointee(shared) = unsafe { Pointee::extract((data as *const c_void, ())) }.0?;

@@ -7,7 +7,7 @@ use ur_abi::*;
 use crate::backend::{Advice, MemoryKind};
 pub use crate::boundary::calls::{
     copy_usm as urEnqueueUSMMemcpy, copy_usm_rows as urEnqueueUSMMemcpy2D, fill_usm as urEnqueueUSMFill,
-    fill_usm_rows as urEnqueueUSMFill2D, free_usm as urUSMFree, 
+    fill_usm_rows as urEnqueueUSMFill2D, free_usm as urUSMFree,
 };
 use crate::boundary::{Created, Enqueue, Info, Out, Pointer, calls};
 use crate::error::{Result, error};
@@ -80,7 +80,12 @@ pub fn urUSMGetMemAllocInfo(
     }
 }
 
-pub fn urUSMContextMemcpyExp(context: Ref<Context>, Pointer(to): Pointer, Pointer(from): Pointer, size: usize) -> Result {
+pub fn urUSMContextMemcpyExp(
+    context: Ref<Context>,
+    Pointer(to): Pointer,
+    Pointer(from): Pointer,
+    size: usize,
+) -> Result {
     context.copy_now(from, to, size)
 }
 

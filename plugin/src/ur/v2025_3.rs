@@ -11,6 +11,7 @@ mod bodies {
     use crate::error::{Result, bail};
     use crate::handle::Ref;
     use crate::runtime::{Argument, Kernel, Memory, Queue, Range, Sampler};
+    pub(super) use crate::ur::bindless::copy as urBindlessImagesImageCopyExp;
     use crate::ur::kernel::{cluster, memory_argument};
     pub use crate::ur::program::{
         build as urProgramBuildExp, compile as urProgramCompileExp, link as urProgramLinkExp,
@@ -75,9 +76,15 @@ mod bodies {
                 match option.id {
                     UR_KERNEL_LAUNCH_PROPERTY_ID_IGNORE
                     | UR_KERNEL_LAUNCH_PROPERTY_ID_OPPORTUNISTIC_QUEUE_SERIALIZE => {}
-                    UR_KERNEL_LAUNCH_PROPERTY_ID_COOPERATIVE => range.options.is_cooperative = option.value.cooperative != 0,
-                    UR_KERNEL_LAUNCH_PROPERTY_ID_CLUSTER_DIMENSION => range.options.cluster = Some(cluster(option.value.clusterDim, &range)),
-                    UR_KERNEL_LAUNCH_PROPERTY_ID_WORK_GROUP_MEMORY => range.options.scratch_size = option.value.workgroup_mem_size,
+                    UR_KERNEL_LAUNCH_PROPERTY_ID_COOPERATIVE => {
+                        range.options.is_cooperative = option.value.cooperative != 0
+                    }
+                    UR_KERNEL_LAUNCH_PROPERTY_ID_CLUSTER_DIMENSION => {
+                        range.options.cluster = Some(cluster(option.value.clusterDim, &range))
+                    }
+                    UR_KERNEL_LAUNCH_PROPERTY_ID_WORK_GROUP_MEMORY => {
+                        range.options.scratch_size = option.value.workgroup_mem_size
+                    }
                     id => bail!(UnknownEnumeration, "{id:#x} is not a property of a launch"),
                 }
             }

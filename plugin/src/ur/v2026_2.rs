@@ -12,13 +12,14 @@ mod bodies {
     use crate::error::{Result, bail, ensure, error};
     use crate::handle::{Ref, RefList};
     use crate::runtime::{
-        Argument, Call, CommandKind, Context, Device, Graph, Kernel, LaunchOptions, Program, Queue, Range, Sampler,
-        SavedCall,
+        Argument, Call, CommandKind, Context, Device, Graph, Kernel, LaunchOptions, Program, Queue, Range,
+        Sampler, SavedCall,
     };
-    use crate::ur::kernel::{
-        Ungrouped, cluster, memory_argument, urKernelGetSuggestedLocalWorkSize,
+    use crate::ur::bindless::{self, PixelCopy};
+    use crate::ur::kernel::{Ungrouped, cluster, memory_argument, urKernelGetSuggestedLocalWorkSize};
+    pub use crate::ur::sharing::{
+        urIPCCloseMemHandleExp, urIPCGetMemHandleExp, urIPCOpenMemHandleExp, urIPCPutMemHandleExp,
     };
-    pub use crate::ur::sharing::{urIPCCloseMemHandleExp, urIPCGetMemHandleExp, urIPCOpenMemHandleExp, urIPCPutMemHandleExp};
     use crate::ur::{chain, program};
 
     #[inline]
@@ -105,11 +106,27 @@ mod bodies {
         urKernelGetSuggestedLocalWorkSize(kernel, queue, range, lengths)
     }
 
+    /// The memory itself shows which side is an image.
+    pub fn urBindlessImagesImageCopyExp(
+        queue: Ref<Queue>,
+        copy: PixelCopy,
+        _sides: Ignored,
+        enqueue: Enqueue,
+    ) -> Result {
+        bindless::copy(queue, copy, enqueue)
+    }
+
     pub fn urDeviceWaitExp(device: Ref<Device>) -> Result {
         device.finish()
     }
 
-    pub fn urEnqueueHostTaskExp(queue: Ref<Queue>, Raw(function): Raw<ur_exp_host_task_function_t>, Pointer(data): Pointer, _properties: Ignored, enqueue: Enqueue) -> Result {
+    pub fn urEnqueueHostTaskExp(
+        queue: Ref<Queue>,
+        Raw(function): Raw<ur_exp_host_task_function_t>,
+        Pointer(data): Pointer,
+        _properties: Ignored,
+        enqueue: Enqueue,
+    ) -> Result {
         let function = function.ok_or_else(|| error!(NullPointer, "the function is null"))?;
         // SAFETY: the caller gave the function for this data, to be called once from any thread.
         let task = move || unsafe { function(data as _) };
@@ -117,7 +134,12 @@ mod bodies {
     }
 
     /// That kernels only read the memory is a hint.
-    pub fn urUSMHostAllocRegisterExp(context: Ref<Context>, Pointer(address): Pointer, size: usize, _properties: Ignored) -> Result {
+    pub fn urUSMHostAllocRegisterExp(
+        context: Ref<Context>,
+        Pointer(address): Pointer,
+        size: usize,
+        _properties: Ignored,
+    ) -> Result {
         context.register_as_usm(address, size)
     }
 

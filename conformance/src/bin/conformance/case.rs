@@ -59,7 +59,7 @@ impl<E: Into<anyhow::Error>> From<E> for Stop {
         let error = error.into();
         match error.downcast_ref::<client::Error>() {
             Some(absent) if absent.code == client::ur::ABSENT => {
-                Self::Skip(format!("Unified Runtime has no {}", absent.call))
+                Self::Skip(format!("this ABI has no {}", absent.call))
             }
             _ => Self::Fail(format!("{}: {error:#}", Location::caller())),
         }

@@ -30,6 +30,15 @@ macro_rules! command {
     ($name:ident($($argument:ident)*)) => { same!($name(queue $($argument)* count waits event)) };
 }
 
+/// The same, for a command of a command buffer, to which UR adds events and a handle.
+macro_rules! recorded {
+    ($name:ident($($argument:ident)*)) => {
+        |buffer, $($argument,)* count, after, point| {
+            ur!($name(buffer, $($argument,)* count, after, 0, Null, point, Null, Null))
+        }
+    };
+}
+
 pub const CALLS: Calls = Calls {
     piTearDown: |_| ur!(urAdapterRelease(adapter())),
     piPluginGetLastError: |message| {
@@ -250,5 +259,31 @@ pub const CALLS: Calls = Calls {
         kernels::set(kernel, index, Argument::Sampler(read(place)))
     },
     piEnqueueKernelLaunch: kernels::launch,
+    piextProgramCreateWithNativeHandle: |native, context, _, program| {
+        ur!(urProgramCreateWithNativeHandle(native, context, Null, program))
+    },
+    piextProgramGetNativeHandle: same!(urProgramGetNativeHandle(program native)),
+    piextKernelGetNativeHandle: same!(urKernelGetNativeHandle(kernel native)),
+    piextEnablePeerAccess: same!(urUsmP2PEnablePeerAccessExp(device peer)),
+    piextDisablePeerAccess: same!(urUsmP2PDisablePeerAccessExp(device peer)),
+    piextPeerAccessGetInfo: same!(urUsmP2PPeerAccessGetInfoExp(device peer name room answer size)),
+    piextUSMImport: |start, size, context| ur!(urUSMImportExp(context, start, size)),
+    piextUSMRelease: |start, context| ur!(urUSMReleaseExp(context, start)),
+
+    piextCommandBufferCreate: |context, device, _, buffer| {
+        let stype = UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_DESC;
+        let description = ur_exp_command_buffer_desc_t { stype, isUpdatable: 1, ..Default::default() };
+        ur!(urCommandBufferCreateExp(context, device, &description, buffer))
+    },
+    piextCommandBufferRelease: same!(urCommandBufferReleaseExp(buffer)),
+    piextCommandBufferFinalize: same!(urCommandBufferFinalizeExp(buffer)),
+    piextCommandBufferNDRangeKernel: kernels::record,
+    piextCommandBufferMemcpyUSM: recorded!(urCommandBufferAppendUSMMemcpyExp(to from size)),
+    piextCommandBufferFillUSM: recorded!(urCommandBufferAppendUSMFillExp(to pattern period size)),
+    piextCommandBufferPrefetchUSM: recorded!(urCommandBufferAppendUSMPrefetchExp(memory size flags)),
+    piextCommandBufferMemBufferRead: recorded!(urCommandBufferAppendMemBufferReadExp(from offset size to)),
+    piextEnqueueCommandBuffer: |buffer, queue, count, waits, event| {
+        ur!(urEnqueueCommandBufferExp(queue, buffer, count, waits, event))
+    },
     ..ALL_ABSENT
 };

@@ -1,5 +1,6 @@
 //! The calls that differ by release: arguments, launches and builds.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::RwLock;
 use std::{ptr, slice};
@@ -114,6 +115,36 @@ pub fn launch(
             ur!(own => urEnqueueKernelLaunchWithArgsExp(queue, kernel, dimensions, offset, size, group, length, list, Null, count, waits, event))
         }
     }
+}
+
+thread_local! {
+    /// The handle of the launch that this thread recorded last, which PI has no place for.
+    pub static LAST_RECORDED: Cell<ur_exp_command_buffer_command_handle_t> = Cell::default();
+}
+
+#[allow(clippy::too_many_arguments, reason = "the signature is PI's")]
+pub fn record(
+    buffer: pi_ext_command_buffer,
+    kernel: pi_kernel,
+    dimensions: u32,
+    offset: *const usize,
+    size: *const usize,
+    group: *const usize,
+    count: u32,
+    after: *const u32,
+    point: *mut u32,
+) -> pi_result {
+    let handle = LAST_RECORDED.with(Cell::as_ptr);
+    let Release::V2026_2(own) = &loader().release else {
+        return ur!(urCommandBufferAppendKernelLaunchExp(
+            buffer, kernel, dimensions, offset, size, group, 0, Null, count, after, 0, Null, point, Null,
+            handle
+        ));
+    };
+    let kept = KEPT.read().unwrap();
+    let list = kept.get(&kernel.addr()).map_or(&[][..], |kept| &kept.arguments);
+    ur!(own => urCommandBufferAppendKernelLaunchWithArgsExp(buffer, kernel, dimensions, offset, size, group,
+        list.len() as u32, list.as_ptr(), 0, Null, count, after, 0, Null, point, Null, handle))
 }
 
 /// As DPC++ does, asks for some devices if the adapter can do that, and else for all.

@@ -13,6 +13,18 @@ macro_rules! ur {
     };
 }
 
+/// Calls an entry point that PI does not have, with UR's own types. The caller supplies `unsafe`.
+#[macro_export]
+macro_rules! call_ur {
+    ($name:ident $arguments:tt) => { $crate::call_ur!($crate::client::ur::functions() => $name $arguments) };
+    ($functions:expr => $name:ident($($argument:expr),* $(,)?)) => {
+        match $functions {
+            Some(functions) => $crate::client::ur::check(stringify!($name), (functions.$name)($($argument),*)),
+            None => Err($crate::client::ur::absent(stringify!($name))),
+        }
+    };
+}
+
 mod calls;
 mod codes;
 mod convert;
@@ -26,6 +38,7 @@ use std::{env, ptr};
 
 use anyhow::{Context as _, ensure};
 pub use codes::{ABSENT, stands_for};
+pub use kernels::LAST_RECORDED;
 use libloading::Library;
 use pi_abi::*;
 use ur_abi::v2025_3::*;
@@ -83,6 +96,25 @@ fn loader() -> &'static Loader {
 
 fn adapter() -> ur_adapter_handle_t {
     loader().adapter as _
+}
+
+pub fn functions() -> Option<&'static common::Functions> {
+    LOADER.get().map(|loader| &loader.common)
+}
+
+pub fn functions_of_2026_2() -> Option<&'static of_2026_2::Functions> {
+    match &LOADER.get()?.release {
+        Release::V2026_2(own) => Some(own),
+        Release::V2025_3(_) => None,
+    }
+}
+
+pub fn check(call: &'static str, code: ur_result_t) -> super::Result {
+    super::plugin().check(call, codes::returned(code))
+}
+
+pub fn absent(call: &'static str) -> super::Error {
+    super::Error { call, code: ABSENT, message: String::new() }
 }
 
 pub fn is_in_use() -> bool {

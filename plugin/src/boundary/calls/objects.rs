@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::backend::{NativeHandle, Priority};
 use crate::boundary::extract::Input;
-use crate::boundary::{Info, 
-    Created, Opaque, Out, Pointer, Raw, Released, extract, ignore_stale, ignore_torn_down, slice,
+use crate::boundary::{
+    Created, Info, Opaque, Out, Pointer, Raw, Released, extract, ignore_stale, ignore_torn_down, slice,
 };
 use crate::error::{Result, bail, ensure, error};
 use crate::handle::{Object, Ref, RefList};
@@ -186,7 +186,12 @@ pub fn native_program(program: Ref<Program>, native: Out<NativeHandle>) -> Resul
     program.native().map(|handle| native.set(handle))
 }
 
-pub fn program_from_native(native: NativeHandle, context: Ref<Context>, owned: bool, program: Created<Program>) -> Result {
+pub fn program_from_native(
+    native: NativeHandle,
+    context: Ref<Context>,
+    owned: bool,
+    program: Created<Program>,
+) -> Result {
     program.give(Program::from_native(&context, native, owned)?)
 }
 
@@ -195,7 +200,13 @@ pub fn native_kernel(kernel: Ref<Kernel>, native: Out<NativeHandle>) -> Result {
 }
 
 /// A native kernel ends with its module, so there is nothing to own.
-pub fn kernel_from_native(native: NativeHandle, context: Ref<Context>, program: Option<Ref<Program>>, _owned: bool, kernel: Created<Kernel>) -> Result {
+pub fn kernel_from_native(
+    native: NativeHandle,
+    context: Ref<Context>,
+    program: Option<Ref<Program>>,
+    _owned: bool,
+    kernel: Created<Kernel>,
+) -> Result {
     kernel.give(Kernel::from_native(&context, program.as_deref(), native)?)
 }
 

@@ -79,12 +79,21 @@ impl Kernel {
     }
 
     /// With no program, the kernel gets one for the module that it is in.
-    pub fn from_native(context: &Arc<Context>, program: Option<&Arc<Program>>, function: NativeHandle) -> Result<Arc<Self>> {
+    pub fn from_native(
+        context: &Arc<Context>,
+        program: Option<&Arc<Program>>,
+        function: NativeHandle,
+    ) -> Result<Arc<Self>> {
         context.devices()[0].native()?;
         ensure!(function != 0, InvalidValue, "the native kernel is null");
-        let (module, name) = context.open(context.any_device())?.session.driver().identify_function(function)?;
+        let (module, name) =
+            context.open(context.any_device())?.session.driver().identify_function(function)?;
         let program = program.cloned().map_or_else(|| Program::from_native(context, module, false), Ok)?;
-        ensure!(program.native()? == module, InvalidObject(Program), "the kernel {name} is of another program");
+        ensure!(
+            program.native()? == module,
+            InvalidObject(Program),
+            "the kernel {name} is of another program"
+        );
         Self::new(&program, &name)
     }
 

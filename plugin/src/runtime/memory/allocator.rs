@@ -11,10 +11,10 @@ use super::cache::{self, Block, Cache};
 use super::janitor::Janitor;
 use crate::backend::{Address, HOST_MEMORY_SIZE, MemoryKind, Resource};
 use crate::error::Result;
-use crate::runtime::{Device, Queue};
 use crate::runtime::scheduler::{Scheduler, Ticket};
 use crate::runtime::session::{Owned, Session};
 use crate::runtime::stream::{Dependencies, StreamList};
+use crate::runtime::{Device, Queue};
 
 /// A pool keeps at most this share of its memory unused, and at most [`MAX_UNUSED_SIZE`].
 const UNUSED_SHARE: u64 = 8;
@@ -147,12 +147,21 @@ impl Allocator {
     }
 
     /// A block that was lately left to this queue. See [`Rental::bequeath`].
-    pub fn inherit(self: &Arc<Self>, heir: &Queue, kind: MemoryKind, size: usize) -> Option<(Address, Rental)> {
+    pub fn inherit(
+        self: &Arc<Self>,
+        heir: &Queue,
+        kind: MemoryKind,
+        size: usize,
+    ) -> Option<(Address, Rental)> {
         let wanted = (pool_index(kind, heir.device_index()), cache::block_size(size));
         let mut state = self.state.lock();
         let mut latest = state.retired.iter().enumerate().rev().take(INHERITANCE_DEPTH);
         let (index, address) = latest.find_map(|(index, (fence, goods))| match goods {
-            Goods::Block { block, pool } if (*pool, block.size) == wanted && std::ptr::eq(fence.heir.as_ptr(), heir) => Some((index, block.address)),
+            Goods::Block { block, pool }
+                if (*pool, block.size) == wanted && std::ptr::eq(fence.heir.as_ptr(), heir) =>
+            {
+                Some((index, block.address))
+            }
             _ => None,
         })?;
         state.pools[wanted.0].retired_size -= wanted.1;

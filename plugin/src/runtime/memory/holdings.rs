@@ -11,6 +11,14 @@ use crate::error::{Result, error};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Held {
     OpenedMemory,
+    ImportedMemory,
+    /// Each device numbers its own.
+    SampledImage {
+        device: usize,
+    },
+    UnsampledImage {
+        device: usize,
+    },
 }
 
 /// What must live until the program gives a number back. A driver may give one number several times.

@@ -41,7 +41,7 @@ struct Texture {
 
 impl ImageDescriptor {
     fn shape(&self, context: &Context) -> Result<ImageShape> {
-        let channels = self.format.channels()?;
+        let shape = self.storage()?;
         for device in context.devices() {
             let description = device.description();
             let limits = description.images.as_ref();
@@ -55,7 +55,11 @@ impl ImageDescriptor {
                 self.extent
             );
         }
-        let (class, channel_size) = self.format.channel.storage();
+        Ok(shape)
+    }
+
+    pub(super) fn storage(&self) -> Result<ImageShape> {
+        let (channels, (class, channel_size)) = (self.format.channels()?, self.format.channel.storage());
         Ok(ImageShape { kind: self.kind, extent: self.extent, class, channel_size, channels })
     }
 
@@ -115,23 +119,6 @@ impl Image {
 
     pub fn shape(&self) -> &ImageShape {
         &self.shape
-    }
-
-    /// The width, height and depth in pixels, with 0 for one that the image does not have.
-    pub fn dimensions(&self) -> [usize; 3] {
-        let [width, height, depth] = self.shape.extent;
-        match self.shape.kind {
-            ImageKind::Line | ImageKind::LineArray => [width, 0, 0],
-            ImageKind::Plane | ImageKind::PlaneArray => [width, height, 0],
-            ImageKind::Volume => [width, height, depth],
-        }
-    }
-
-    /// Those of packed pixels, with a slice of 0 for an image that has neither slices nor layers.
-    pub fn pitches(&self) -> Pitches {
-        let [row, rows, _] = self.shape.byte_extent();
-        let is_flat = matches!(self.shape.kind, ImageKind::Line | ImageKind::Plane);
-        Pitches { row, slice: if is_flat { 0 } else { row * rows } }
     }
 
     pub(in crate::runtime) fn storage(&self) -> &Arc<Storage> {
@@ -194,5 +181,24 @@ impl Image {
         let handle = handle.unwrap_or(0);
         self.textures.lock().push(Texture { image, sampling, handle, _rental: rental });
         Ok(handle)
+    }
+}
+
+impl ImageShape {
+    /// The width, height and depth in pixels, with 0 for one that the image does not have.
+    pub fn dimensions(&self) -> [usize; 3] {
+        let [width, height, depth] = self.extent;
+        match self.kind {
+            ImageKind::Line | ImageKind::LineArray => [width, 0, 0],
+            ImageKind::Plane | ImageKind::PlaneArray => [width, height, 0],
+            ImageKind::Volume => [width, height, depth],
+        }
+    }
+
+    /// Those of packed pixels, with a slice of 0 for an image that has neither slices nor layers.
+    pub fn pitches(&self) -> Pitches {
+        let [row, rows, _] = self.byte_extent();
+        let is_flat = matches!(self.kind, ImageKind::Line | ImageKind::Plane);
+        Pitches { row, slice: if is_flat { 0 } else { row * rows } }
     }
 }

@@ -1,8 +1,10 @@
 //! Buffers, images and USM, over a caching allocator.
 
 mod allocator;
+mod bindless;
 mod buffer;
 mod cache;
+mod external;
 mod format;
 mod holdings;
 mod image;
@@ -17,18 +19,21 @@ mod usm;
 use std::sync::Arc;
 
 pub(super) use allocator::{Allocator, Rental};
+pub(super) use bindless::Arrays;
+pub use bindless::{BindlessDescriptor, Pixels, find_array};
 pub(super) use buffer::HandedOver;
 pub use buffer::{Access, Buffer, MapAccess};
+pub use external::{ExternalMemory, Semaphore};
 pub use format::{ChannelOrder, ChannelType, ImageFormat};
-pub use image::{Image, ImageDescriptor};
-pub(super) use storage::{Claim, Storage, Use, Uses};
 pub(super) use holdings::Holdings;
+pub use image::{Image, ImageDescriptor};
 pub(super) use pages::AddressSpace;
 pub use pages::PhysicalMemory;
 pub(super) use pool::DefaultPools;
 pub use pool::{PoolProperties, UsmPool};
 pub(super) use registered::Registered;
 pub use sharing::SharedMemory;
+pub(super) use storage::{Claim, Storage, Use, Uses};
 pub(super) use usm::UsmTable;
 
 use super::{Context, Device};

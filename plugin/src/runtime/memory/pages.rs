@@ -43,10 +43,20 @@ impl PhysicalMemory {
     pub fn new(context: &Arc<Context>, device: &Device, size: usize) -> Result<Arc<Self>> {
         let index = context.index_of(device)?;
         let (session, page) = (context.paging(index)?, context.page_size(Some(device))?);
-        ensure!(size > 0 && size.is_multiple_of(page), InvalidSize, "{size} bytes are not whole pages of {page}");
+        ensure!(
+            size > 0 && size.is_multiple_of(page),
+            InvalidSize,
+            "{size} bytes are not whole pages of {page}"
+        );
         let pages = with_room(|| session.driver().create_pages(size))?;
         let owned = Arc::new(session.own(Resource::Optional(OptionalResource::Pages(pages))));
-        Ok(Arc::new(Self { header: Header::new::<Self>(), pages, owned, device: index, context: Arc::clone(context) }))
+        Ok(Arc::new(Self {
+            header: Header::new::<Self>(),
+            pages,
+            owned,
+            device: index,
+            context: Arc::clone(context),
+        }))
     }
 
     pub fn context(&self) -> &Arc<Context> {
@@ -71,7 +81,11 @@ impl Tables {
             next = mapping.range.end();
         }
         let Span { start, size } = range;
-        ensure!(size > 0 && next - start == size, InvalidValue, "{size} bytes at {start:#x} are not whole mappings");
+        ensure!(
+            size > 0 && next - start == size,
+            InvalidValue,
+            "{size} bytes at {start:#x} are not whole mappings"
+        );
         Ok(starts)
     }
 
@@ -82,7 +96,8 @@ impl Tables {
     /// One range may run on through reservations that lie end to end.
     fn is_reserved(&self, range: Span) -> bool {
         let first = self.reservations.range(..=range.start).next_back().map(|(_, (first, _))| first.end());
-        let mut ends = std::iter::successors(first, |end| self.reservations.get(end).map(|(next, _)| next.end()));
+        let mut ends =
+            std::iter::successors(first, |end| self.reservations.get(end).map(|(next, _)| next.end()));
         ends.any(|end| end.checked_sub(range.start).is_some_and(|room| room >= range.size))
     }
 }
@@ -101,7 +116,11 @@ impl Context {
     pub fn reserve_addresses(&self, wanted: Address, size: usize) -> Result<Address> {
         let session = self.paging(self.any_device())?;
         let page = session.driver().measure_pages()?;
-        ensure!(size > 0 && size.is_multiple_of(page), InvalidSize, "{size} bytes are not whole pages of {page}");
+        ensure!(
+            size > 0 && size.is_multiple_of(page),
+            InvalidSize,
+            "{size} bytes are not whole pages of {page}"
+        );
         let range = Span { start: session.driver().reserve_addresses(wanted - wanted % page, size)?, size };
         let owned = session.own(Resource::Optional(OptionalResource::Reservation(range)));
         self.address_space.0.lock().reservations.insert(range.start, (range, owned));
@@ -112,12 +131,22 @@ impl Context {
         let mut tables = self.address_space.0.lock();
         let is_whole = tables.reservations.get(&start).is_some_and(|(reserved, _)| *reserved == range);
         ensure!(is_whole, InvalidValue, "{size} bytes at {start:#x} are not one reservation");
-        ensure!(tables.is_unmapped(range), InvalidOperation, "unmap the range at {start:#x} before you free it");
+        ensure!(
+            tables.is_unmapped(range),
+            InvalidOperation,
+            "unmap the range at {start:#x} before you free it"
+        );
         tables.reservations.remove(&start);
         Ok(())
     }
 
-    pub fn map_pages(&self, range @ Span { start, size }: Span, memory: &PhysicalMemory, offset: usize, access: Access) -> Result {
+    pub fn map_pages(
+        &self,
+        range @ Span { start, size }: Span,
+        memory: &PhysicalMemory,
+        offset: usize,
+        access: Access,
+    ) -> Result {
         self.ensure_same(&memory.context, "physical memory")?;
         let (session, page) = (self.paging(memory.device)?, self.page_size(Some(memory.device()))?);
         let is_whole = size > 0 && [start, size, offset].iter().all(|number| number.is_multiple_of(page));
@@ -133,7 +162,9 @@ impl Context {
         if access != Access::None {
             self.protect(range, access)?;
         }
-        tables.mappings.insert(start, Mapping { range, access, _owned: owned, _pages: Arc::clone(&memory.owned) });
+        tables
+            .mappings
+            .insert(start, Mapping { range, access, _owned: owned, _pages: Arc::clone(&memory.owned) });
         Ok(())
     }
 
@@ -164,12 +195,18 @@ impl Context {
     }
 
     fn protect(&self, range: Span, access: Access) -> Result {
-        (0..self.devices().len()).try_for_each(|index| self.paging(index)?.driver().protect_pages(range, access))
+        (0..self.devices().len())
+            .try_for_each(|index| self.paging(index)?.driver().protect_pages(range, access))
     }
 
     fn paging(&self, device: usize) -> Result<&Arc<Session>> {
         let description = self.devices()[device].description();
-        ensure!(description.features.has_virtual_memory, Unsupported, "{} has no virtual memory", description.name);
+        ensure!(
+            description.features.has_virtual_memory,
+            Unsupported,
+            "{} has no virtual memory",
+            description.name
+        );
         Ok(&self.open(device)?.session)
     }
 }

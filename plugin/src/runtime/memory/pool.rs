@@ -63,7 +63,8 @@ impl UsmPool {
 
     /// The pool of a queue's allocations that name none.
     pub fn default_of(context: &Arc<Context>, device: &Device) -> Result<Arc<Self>> {
-        let (index, create) = (context.index_of(device)?, || Self::create(context, PoolProperties::default(), None));
+        let (index, create) =
+            (context.index_of(device)?, || Self::create(context, PoolProperties::default(), None));
         Ok(Arc::clone(context.default_pools.0.lock().entry(index).or_insert_with(create)))
     }
 
@@ -80,7 +81,9 @@ impl UsmPool {
     }
 
     pub fn context(&self) -> Result<Arc<Context>> {
-        self.context.upgrade().ok_or_else(|| error!(InvalidObject(UsmPool), "the pool's context was released"))
+        self.context
+            .upgrade()
+            .ok_or_else(|| error!(InvalidObject(UsmPool), "the pool's context was released"))
     }
 
     pub fn properties(&self) -> PoolProperties {
@@ -93,19 +96,36 @@ impl UsmPool {
     }
 
     /// As [`Context::allocate_usm`].
-    pub fn allocate(self: &Arc<Self>, context: &Arc<Context>, kind: MemoryKind, device: Option<&Device>, size: usize, alignment: usize) -> Result<Address> {
+    pub fn allocate(
+        self: &Arc<Self>,
+        context: &Arc<Context>,
+        kind: MemoryKind,
+        device: Option<&Device>,
+        size: usize,
+        alignment: usize,
+    ) -> Result<Address> {
         let address = self.charge(context, size, || context.allocate_usm(kind, device, size, alignment))?;
         if self.properties.is_zeroed {
             let device = device.unwrap_or(&context.devices()[context.any_device()]);
             let queue = Queue::new(context, device, QueueProperties::default());
-            let zero = |queue| self.prepare(&queue, address, size, Submission::plain(CommandKind::UsmFill, true));
+            let zero =
+                |queue| self.prepare(&queue, address, size, Submission::plain(CommandKind::UsmFill, true));
             queue.and_then(zero).inspect_err(|_| drop(context.usm.take(address)))?;
         }
         Ok(address)
     }
 
-    fn charge(self: &Arc<Self>, context: &Context, size: usize, allocate: impl FnOnce() -> Result<Address>) -> Result<Address> {
-        ensure!(std::ptr::eq(self.context.as_ptr(), context), InvalidObject(Context), "the pool belongs to another context");
+    fn charge(
+        self: &Arc<Self>,
+        context: &Context,
+        size: usize,
+        allocate: impl FnOnce() -> Result<Address>,
+    ) -> Result<Address> {
+        ensure!(
+            std::ptr::eq(self.context.as_ptr(), context),
+            InvalidObject(Context),
+            "the pool belongs to another context"
+        );
         let address = allocate()?;
         let (used, limit) = (self.used.fetch_add(size, Relaxed) + size, self.properties.max_size);
         context.usm.charge(address, Share { pool: Arc::downgrade(self), size });
@@ -117,7 +137,13 @@ impl UsmPool {
         Ok(address)
     }
 
-    fn prepare(&self, queue: &Arc<Queue>, address: Address, size: usize, submission: Submission) -> Result<Option<Arc<Event>>> {
+    fn prepare(
+        &self,
+        queue: &Arc<Queue>,
+        address: Address,
+        size: usize,
+        submission: Submission,
+    ) -> Result<Option<Arc<Event>>> {
         let zeroed = if self.properties.is_zeroed { size } else { 0 };
         queue.fill(Target::Pointer(address).at(0), [zeroed, 1], &[0], submission)
     }
@@ -125,11 +151,19 @@ impl UsmPool {
 
 impl Queue {
     /// Memory for work that follows this command.
-    pub fn allocate(self: &Arc<Self>, pool: Option<&Arc<UsmPool>>, kind: MemoryKind, size: usize, submission: Submission) -> Result<(Address, Option<Arc<Event>>)> {
+    pub fn allocate(
+        self: &Arc<Self>,
+        pool: Option<&Arc<UsmPool>>,
+        kind: MemoryKind,
+        size: usize,
+        submission: Submission,
+    ) -> Result<(Address, Option<Arc<Event>>)> {
         let (context, device) = (self.context(), self.device());
         let pool = pool.cloned().map_or_else(|| UsmPool::default_of(context, device), Ok)?;
-        let address = pool.charge(context, size, || context.allocate_usm_for(Some(self), kind, Some(device), size, 0))?;
-        let event = pool.prepare(self, address, size, submission).inspect_err(|_| drop(context.usm.take(address)))?;
+        let address =
+            pool.charge(context, size, || context.allocate_usm_for(Some(self), kind, Some(device), size, 0))?;
+        let event =
+            pool.prepare(self, address, size, submission).inspect_err(|_| drop(context.usm.take(address)))?;
         Ok((address, event))
     }
 
@@ -137,7 +171,11 @@ impl Queue {
     pub fn free(self: &Arc<Self>, address: Address, submission: Submission) -> Result<Option<Arc<Event>>> {
         let usm = &self.context().usm;
         let is_live = address == 0 || usm.find(address).is_some_and(|found| found.base == address);
-        ensure!(is_live, InvalidValue, "{address:#x} is not the start of a live USM allocation of this context");
+        ensure!(
+            is_live,
+            InvalidValue,
+            "{address:#x} is not the start of a live USM allocation of this context"
+        );
         let event = self.synchronize(submission)?;
         if let Some(rental) = usm.take(address).filter(|_| !self.properties().out_of_order) {
             rental.bequeath(self);

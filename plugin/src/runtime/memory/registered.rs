@@ -24,7 +24,8 @@ impl Registered {
     pub(super) fn find(&self, address: Address) -> Option<(Allocation, bool)> {
         let table = self.0.read();
         let (&base, &Registration { size, is_usm, .. }) = table.range(..=address).next_back()?;
-        (address - base < size).then_some((Allocation { kind: MemoryKind::Host, base, size, device: 0 }, is_usm))
+        (address - base < size)
+            .then_some((Allocation { kind: MemoryKind::Host, base, size, device: 0 }, is_usm))
     }
 }
 
@@ -46,13 +47,15 @@ impl Context {
     /// Waits for the work that may use the memory, since the program may free it next.
     pub fn unregister(&self, address: Address) -> Result {
         let registration = self.registered.0.write().remove(&address);
-        let _pinned = registration.ok_or_else(|| error!(InvalidValue, "{address:#x} is not the start of registered memory"))?;
+        let _pinned = registration
+            .ok_or_else(|| error!(InvalidValue, "{address:#x} is not the start of registered memory"))?;
         self.finish_issued()
     }
 
     /// Undoes [`Self::prepare_for_copies`], whatever came of that.
     pub fn release_from_copies(&self, address: Address) -> Result {
-        let is_prepared = self.registered.find(address).is_some_and(|(found, is_usm)| found.base == address && !is_usm);
+        let is_prepared =
+            self.registered.find(address).is_some_and(|(found, is_usm)| found.base == address && !is_usm);
         if is_prepared { self.unregister(address) } else { Ok(()) }
     }
 

@@ -34,7 +34,12 @@ impl Context {
         ensure_shares(device)?;
         let driver = self.open(self.index_of(device)?)?.session.driver();
         let base = driver.locate(address).ok_or_else(not_on_device)?.base;
-        Ok(SharedMemory { whole: driver.export_memory(base)?, offset: address - base, process: this_process(), address })
+        Ok(SharedMemory {
+            whole: driver.export_memory(base)?,
+            offset: address - base,
+            process: this_process(),
+            address,
+        })
     }
 
     pub fn open_shared(&self, device: &Device, shared: &SharedMemory) -> Result<Address> {

@@ -51,7 +51,14 @@ impl Context {
 
     /// If it is only for the later commands of a queue, earlier ones may still be using the memory.
     #[inline]
-    pub(super) fn allocate_usm_for(&self, queue: Option<&Queue>, kind: MemoryKind, device: Option<&Device>, size: usize, alignment: usize) -> Result<Address> {
+    pub(super) fn allocate_usm_for(
+        &self,
+        queue: Option<&Queue>,
+        kind: MemoryKind,
+        device: Option<&Device>,
+        size: usize,
+        alignment: usize,
+    ) -> Result<Address> {
         let index = device.map_or(Ok(self.any_device()), |device| self.index_of(device))?;
         let device = &self.devices()[index];
         let description = device.description();

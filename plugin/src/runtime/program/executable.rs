@@ -11,7 +11,8 @@ use syclone_jit as jit;
 
 use super::{Code, spirv};
 use crate::backend::{
-    Address, Binary, Copy, Function, LoadOptions, MemoryKind, ModuleHandle, NativeHandle, Place, Resource, Rows,
+    Address, Binary, Copy, Function, LoadOptions, MemoryKind, ModuleHandle, NativeHandle, Place, Resource,
+    Rows,
 };
 use crate::error::{Error, Result, bail, error};
 use crate::runtime::Context;
@@ -90,7 +91,12 @@ impl Executable {
         Ok((Self { body, device, context: Arc::clone(context) }, log))
     }
 
-    pub(super) fn adopt(context: &Arc<Context>, device: usize, module: NativeHandle, owned: bool) -> Result<Self> {
+    pub(super) fn adopt(
+        context: &Arc<Context>,
+        device: usize,
+        module: NativeHandle,
+        owned: bool,
+    ) -> Result<Self> {
         let session = &context.open(device)?.session;
         let module = Module::new(context, session, session.driver().adopt_module(module, owned)?);
         Ok(Self { body: Body::Native(module), device, context: Arc::clone(context) })
@@ -194,10 +200,7 @@ fn load(
 ) -> Result<(Arc<Module>, String)> {
     let session = &context.open(device)?.session;
     let (handle, log) = with_room(|| session.driver().load(Binary(binary), options))?;
-    Ok((
-        Module::new(context, session, handle),
-        log,
-    ))
+    Ok((Module::new(context, session, handle), log))
 }
 
 fn place_globals(

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Queue, Submission};
 use crate::backend::{
-    self, Address, Advice, Copy, Fill, Hint, INLINE_PATTERN_SIZE, MemoryKind, PATTERN_OVERHANG, Pattern,
-    Place, Rows, Step,
+    self, Address, Advice, Copy, Fill, Hint, INLINE_PATTERN_SIZE, ImageHandle, MemoryKind, NativeHandle,
+    PATTERN_OVERHANG, Pattern, Place, Rows, Step,
 };
 use crate::error::{Result, ensure, error};
 use crate::handle::RefList;
@@ -41,6 +41,8 @@ pub enum Endpoint<'a> {
     },
     /// The origin comes from [`Image::region`].
     Image(&'a Image, [usize; 3]),
+    /// The memory of a bindless image.
+    Array(NativeHandle, [usize; 3]),
 }
 
 impl<'a> Target<'a> {
@@ -106,9 +108,14 @@ impl Queue {
     }
 
     /// Runs the program's code on another thread, as one command of this queue.
-    pub fn run_on_host(self: &Arc<Self>, task: impl FnOnce() + Send + 'static, submission: Submission) -> Enqueued {
+    pub fn run_on_host(
+        self: &Arc<Self>,
+        task: impl FnOnce() + Send + 'static,
+        submission: Submission,
+    ) -> Enqueued {
         let last = Submission { after: RefList::EMPTY, ..submission };
-        let first = self.synchronize(Submission { wants_event: true, ..submission })?.expect("it wants an event");
+        let first =
+            self.synchronize(Submission { wants_event: true, ..submission })?.expect("it wants an event");
         RefList::lend(&[first.then(task)?], |after| self.synchronize(Submission { after, ..last }))
     }
 
@@ -256,6 +263,9 @@ impl Queue {
         let (target, origin, pitches) = match endpoint {
             Endpoint::Image(image, origin) => {
                 return Ok(Place::Image(image.locate(self, writes, uses)?, origin));
+            }
+            Endpoint::Array(storage, origin) => {
+                return Ok(Place::Image(ImageHandle { storage, argument: 0, pixels: 0 }, origin));
             }
             Endpoint::Linear { target, origin, pitches } => (target, origin, pitches),
         };

@@ -134,11 +134,18 @@ impl Queue {
         }
         let only_orders = matches!(
             submission.kind,
-            CommandKind::Marker | CommandKind::Barrier | CommandKind::Timestamp | CommandKind::NativeCommand
+            CommandKind::Semaphore { .. }
+                | CommandKind::Marker
+                | CommandKind::Barrier
+                | CommandKind::Timestamp
+                | CommandKind::NativeCommand
         );
         Role {
             follows_all: only_orders && submission.after.is_empty(),
-            is_barrier: submission.kind == CommandKind::Barrier,
+            is_barrier: matches!(
+                submission.kind,
+                CommandKind::Barrier | CommandKind::Semaphore { signals: false }
+            ),
         }
     }
 

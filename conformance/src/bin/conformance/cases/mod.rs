@@ -12,11 +12,14 @@ macro_rules! suite {
 }
 
 mod bad_input;
+mod bindless;
 mod buffer;
 mod burst;
+mod command_buffer;
 mod default_stream;
 mod device;
 mod event;
+mod extensions;
 mod fill;
 mod graph;
 mod image;
@@ -32,6 +35,7 @@ mod queue;
 mod steady_state;
 mod stress;
 mod threads;
+mod ur_extensions;
 mod usm;
 
 suite!(
@@ -53,6 +57,10 @@ suite!(
     multi_device,
     graph,
     burst,
+    command_buffer,
+    bindless,
+    extensions,
+    ur_extensions,
     steady_state,
     stress,
     lifetime,

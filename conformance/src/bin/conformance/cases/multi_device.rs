@@ -1,5 +1,9 @@
 //! A context of two devices.
 
+use std::ptr;
+
+use syclone_conformance::call;
+
 use super::graph;
 use super::prelude::*;
 
@@ -12,6 +16,8 @@ cases![
     each_device_has_its_own_globals: TwoDevices,
     a_device_outside_the_context_is_refused: TwoDevices,
     random_commands_match_the_model: TwoDevices,
+    kernels_reach_a_peer_once_that_is_enabled: TwoDevices,
+    buffers_follow_a_command_buffer: TwoDevices,
 ];
 
 struct Pair {
@@ -129,4 +135,42 @@ fn a_device_outside_the_context_is_refused(t: &Test) -> Outcome {
 fn random_commands_match_the_model(t: &Test) -> Outcome {
     let Pair { devices, program, context, .. } = Pair::new(t)?;
     graph::check(t, &context, &devices, &program, &[0, OUT_OF_ORDER])
+}
+
+fn kernels_reach_a_peer_once_that_is_enabled(t: &Test) -> Outcome {
+    let Pair { devices, queues, program, context } = Pair::new(t)?;
+    let ([own, peer], mut is_supported) = (devices.each_ref().map(Device::raw), 0i32);
+    let answer = ptr::from_mut(&mut is_supported).cast();
+    // SAFETY: the handles are live, and the answer has room.
+    unsafe {
+        call!(piextPeerAccessGetInfo(own, peer, PI_PEER_ACCESS_SUPPORTED, 4, answer, ptr::null_mut()))?;
+        needs(is_supported == 1, "needs two devices that reach each other")?;
+        call!(piextEnablePeerAccess(own, peer))?;
+        assert_fails!(call!(piextEnablePeerAccess(own, peer)), PI_ERROR_INVALID_OPERATION);
+
+        let data = context.array::<u32>(Usm::Device, &devices[1], 64)?;
+        queues[1].upload(&data, &[4; 64])?;
+        queues[0].launch(&program.kernel("append", &[&data, &2])?, 64)?.wait()?;
+        assert_same!(queues[1].download(&data)?, [42; 64]);
+
+        call!(piextDisablePeerAccess(own, peer))?;
+        assert_fails!(call!(piextDisablePeerAccess(own, peer)), PI_ERROR_INVALID_OPERATION);
+    }
+    Ok(())
+}
+
+fn buffers_follow_a_command_buffer(t: &Test) -> Outcome {
+    let Pair { devices, queues, program, context } = Pair::new(t)?;
+    let (data, result) = (context.buffer(256)?, context.array::<u32>(Usm::Host, &devices[0], 64)?);
+    let commands = context.command_buffer(&devices[0])?;
+    let appended = commands.launch(&[], &program.kernel("append", &[&data, &2])?, 64)?;
+    commands.read(&[appended], result.at(0), &data, 256)?;
+    commands.finalize()?;
+    for value in [4, 7] {
+        let stored = queues[1].launch(&program.kernel("store", &[&data, &value])?, 64)?;
+        commands.run(&queues[0], &[stored])?.wait()?;
+        assert_same!(result.to_vec(), [value * 10 + 2u32; 64]);
+    }
+    assert_fails!(commands.run(&queues[1], &[]), PI_ERROR_INVALID_DEVICE);
+    Ok(())
 }

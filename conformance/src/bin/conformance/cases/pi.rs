@@ -165,25 +165,15 @@ fn malformed_wait_lists_are_refused(t: &Test) -> Outcome {
 
 fn unsupported_features_say_so(t: &Test) -> Outcome {
     t.needs_syclone()?;
-    let (queue, kernel, word) = (t.queue()?, t.kernel("greet", &[&0])?, &mut 0u64);
-    let (context, device, program) = (t.context().raw(), t.device.raw(), t.program().raw());
-    let (queue, kernel, word) = (queue.raw(), kernel.raw(), std::ptr::from_mut(word).cast::<c_void>());
+    let (queue, word) = (t.queue()?, &mut 0u64);
+    let (queue, program, word) = (queue.raw(), t.program().raw(), std::ptr::from_mut(word).cast::<c_void>());
     // SAFETY: the handles are live, and the other pointers are null or have room.
     unsafe {
         assert_all_fail! { PI_ERROR_UNSUPPORTED_FEATURE:
-            piextCommandBufferCreate(context, device, null(), &mut null_mut()),
-            piextMemImageAllocate(context, device, null_mut(), null_mut(), &mut null_mut()),
-            piextMemImportOpaqueFD(context, device, 8, -1, &mut 0),
             piextEnqueueReadHostPipe(queue, program, c"pipe".as_ptr(), PI_TRUE, word, 8, 0, null(),
                 null_mut()),
-            piextEnqueueCooperativeKernelLaunch(queue, kernel, 1, null(), &1, &1, 0, null(), null_mut()),
-            piextEnablePeerAccess(device, device),
-            piextUSMImport(word, 8, context),
-            piextProgramGetNativeHandle(program, &mut 0),
-            piextKernelGetNativeHandle(kernel, &mut 0),
+            piDevicePartition(t.device.raw(), null(), 0, null_mut(), &mut 0),
         }
     }
-    assert!(!t.device.info(PI_EXT_ONEAPI_DEVICE_INFO_BINDLESS_IMAGES_SUPPORT).flag()?);
-    assert!(!t.device.info(PI_DEVICE_INFO_EXTENSIONS).text()?.contains("ur_exp_command_buffer"));
     Ok(())
 }
