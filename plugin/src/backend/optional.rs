@@ -5,8 +5,8 @@ use std::fmt;
 use std::os::fd::RawFd;
 
 use super::{
-    Address, Addressing, DRIVER_LOG, FunctionHandle, ImageShape, Launch, ModuleHandle, NativeHandle, Reply,
-    Sampling, StreamHandle, Observed,
+    Address, Addressing, DRIVER_LOG, FunctionHandle, ImageShape, Launch, ModuleHandle, NativeHandle,
+    Observed, Reply, Sampling, StreamHandle,
 };
 use crate::error::{Result, bail};
 

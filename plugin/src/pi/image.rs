@@ -197,7 +197,7 @@ pub(super) fn sampling(properties: &[[u64; 2]]) -> Result<TextureSampling> {
             PI_SAMPLER_PROPERTIES_FILTER_MODE => sampling.is_linear = IS_LINEAR.decode(value)?,
             PI_SAMPLER_PROPERTIES_MIP_FILTER_MODE => sampling.blends_levels = IS_LINEAR.decode(value)?,
             PI_SAMPLER_PROPERTIES_CUBEMAP_FILTER_MODE => {
-                sampling.is_seamless = value == PI_SAMPLER_CUBEMAP_FILTER_MODE_SEAMLESS.into()
+                sampling.is_seamless = value == u64::from(PI_SAMPLER_CUBEMAP_FILTER_MODE_SEAMLESS)
             }
             _ => bail!(UnknownEnumeration, "{key:#x} is not a property of a sampler"),
         }
