@@ -4,6 +4,7 @@
 #include "harness.hpp"
 #if UNIFIED_RUNTIME
 #include <sycl/ext/oneapi/experimental/async_alloc/async_alloc.hpp>
+#include <sycl/ext/oneapi/experimental/async_alloc/memory_pool.hpp>
 #endif
 
 namespace {
