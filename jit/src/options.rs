@@ -25,6 +25,8 @@ pub fn flags(target: &Target, liberties: Liberties) -> Vec<&'static str> {
     if *target == Target::Host {
         flags.extend(["-O3", "-fno-exceptions", "-fno-delete-null-pointer-checks", "-fno-stack-protector"]);
         flags.extend(["-fcf-protection=none", "-fno-plt", "-s", "-nodefaultlibs", "-lm", "-lc", "-lgcc"]);
+        // GCC would move a call under the condition that its result is used, and then not vectorise it.
+        flags.push("--param=sink-frequency-threshold=0");
         flags.extend(machine(target));
         if liberties.reassociation {
             flags.extend(["-fassociative-math", "-fno-signed-zeros"]);

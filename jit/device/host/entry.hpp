@@ -85,11 +85,13 @@ INLINE void run_row(Item &item, const typename Kernel::Arguments &arguments, u64
   Index id = first;
 #if USES_BATCHES
   while (end - id >= fewest_for_vectors) {
+    if (id < 0) __builtin_unreachable();
     Kernel::run(item, arguments, batch_from(id, id - first, end - id));
     id += end - id < batch_size ? end - id : batch_size;
   }
   if (end - id >= fewest_for_vectors) __builtin_unreachable();
 #endif
+  if (id < 0) __builtin_unreachable();
 #if !USES_PRIVATEMEMORY
   INDEPENDENT_ROUNDS
 #endif
@@ -100,18 +102,27 @@ INLINE void run_row(Item &item, const typename Kernel::Arguments &arguments, u64
   }
 }
 
+// Runs `count` neighbouring groups as if they were one.
+template <class Kernel>
+INLINE void run_together(Item &item, const typename Kernel::Arguments &arguments, u64 count) {
+  for (u32 z = 0; z < extent(item, 2, 1); ++z) {
+    place(item, 2, z);
+    for (u32 y = 0; y < extent(item, 1, 1); ++y) {
+      place(item, 1, y);
+      run_row<Kernel>(item, arguments, extent(item, 0, count));
+    }
+  }
+}
+
 template <class Kernel>
 INLINE void run_groups(Item item, const typename Kernel::Arguments &arguments, Groups groups) {
-  for (u64 number = groups.first, together = 1; number < groups.end; number += together) {
+  for (u64 number = groups.first; number < groups.end;) {
     const u64 in_row = enter_group(item, groups.grid, number), left = groups.end - number;
+    const u64 count = in_row < left ? in_row : left, row_end = number + count;
     // If nothing can tell where one group ends, neighbours make one long row.
-    if (PADDED_DIMENSIONS > 0) together = in_row < left ? in_row : left;
-    for (u32 z = 0; z < extent(item, 2, 1); ++z) {
-      place(item, 2, z);
-      for (u32 y = 0; y < extent(item, 1, 1); ++y) {
-        place(item, 1, y);
-        run_row<Kernel>(item, arguments, extent(item, 0, together));
-      }
+    const u64 together = PADDED_DIMENSIONS > 0 ? count : 1;
+    for (; number < row_end; number += together, item.group_id[0] += together) {
+      run_together<Kernel>(item, arguments, together);
     }
   }
 }

@@ -50,6 +50,10 @@ impl<'p> Body<'_, 'p> {
             return self.formula(instruction, instruction.operands, "@0 ? @1 : @2", |_| true);
         }
         let condition = self.scalar(condition, |scalar| scalar == Scalar::Bool)?;
+        if ty.scalar() == Some(Scalar::Bool) {
+            // This is how `&&` and `||` arrive, and GCC does not vectorise a choice between truths.
+            return self.define(instruction, format_args!("({condition} & {a}) | (!{condition} & {b})"));
+        }
         self.define(instruction, format_args!("{condition} ? {a} : {b}"))
     }
 

@@ -11,8 +11,9 @@ mod plan;
 mod variation;
 
 use std::collections::HashSet;
+use std::ops::Range;
 
-use super::step::{Block, Effect, Record, Step, Variable};
+use super::step::{Effect, Record, Step, Variable};
 use graph::Graph;
 use plan::{Pass, Piece, Plan};
 use variation::Variation;
@@ -47,13 +48,14 @@ pub fn write(mut record: Record) -> Option<Batched> {
     // A batch waits at a barrier as one, and a single block vectorises as it is.
     let pays = !barriers.is_empty() || (record.blocks.len() > 1 && plan.pays());
     (can && pays).then(|| Batched {
-        code: Writer { plan: &plan, code: String::new() }.function(&record, &graph),
+        code: Writer { record: &record, plan: &plan, code: String::new() }.function(),
         // Any value may be spilt as a vector.
         stack: LANES * (bytes + 8 * plan.definitions.len() as u64),
     })
 }
 
 struct Writer<'r> {
+    record: &'r Record<'r>,
     plan: &'r Plan<'r>,
     code: String,
 }
@@ -68,30 +70,57 @@ impl Writer<'_> {
     }
 
     /// `at<label>` is the mask of the lanes that wait to run a block.
-    fn function(mut self, record: &Record, graph: &Graph) -> String {
+    fn function(mut self) -> String {
         for (&column, ty) in &self.plan.columns {
             self.line(format!("Column<{ty}> {};", column_name(column)));
         }
-        for (place, block) in record.blocks.iter().enumerate() {
+        for (place, block) in self.record.blocks.iter().enumerate() {
             self.line(format!("u32 at{} = {};", block.label, if place == 0 { "batch.mask" } else { "0" }));
         }
-        for (place, (block, pieces)) in record.blocks.iter().zip(&self.plan.pieces).enumerate() {
-            if record.loops.iter().any(|blocks| blocks.start == place) {
-                self.line(format!("while (at{}) {{", block.label));
-            }
-            self.block(block, pieces, graph.innermost_loop(place).is_some());
-            record.loops.iter().filter(|blocks| blocks.end == place + 1).for_each(|_| self.line("}"));
-        }
+        self.blocks(0..self.record.blocks.len(), false);
         self.code
     }
 
-    fn block(&mut self, block: &Block, pieces: &[Piece], is_in_loop: bool) {
+    fn blocks(&mut self, Range { start: mut place, end }: Range<usize>, is_whole: bool) {
+        while place < end {
+            let inner = self.record.loops.iter().find(|blocks| blocks.start == place);
+            match inner {
+                Some(blocks) => self.write_loop(blocks),
+                None => self.block(place, is_whole),
+            }
+            place = inner.map_or(place + 1, |blocks| blocks.end);
+        }
+    }
+
+    /// An innermost loop in which no lanes part gets a version for whole batches, which can keep its
+    /// columns in registers.
+    fn write_loop(&mut self, blocks: &Range<usize>) {
+        let label = self.record.blocks[blocks.start].label;
+        let is_innermost =
+            self.record.loops.iter().all(|other| other == blocks || !blocks.contains(&other.start));
+        let stays_together = self.record.blocks[blocks.clone()]
+            .iter()
+            .all(|block| self.plan.variations.is_shared(block.selector));
+        let whole = (is_innermost && stays_together).then_some((" == whole_batch", true));
+        for (test, is_whole) in whole.into_iter().chain([("", false)]) {
+            self.line(format!("while (at{label}{test}) {{"));
+            self.block(blocks.start, is_whole);
+            self.blocks(blocks.start + 1..blocks.end, is_whole);
+            self.line("}");
+        }
+    }
+
+    fn block(&mut self, place: usize, is_whole: bool) {
+        let (block, pieces) = (&self.record.blocks[place], &self.plan.pieces[place]);
         self.line(format!("if (u32 mask = take(at{})) {{", block.label));
+        if is_whole {
+            self.line("mask = whole_batch;");
+        }
         (0..block.conditions().count()).for_each(|index| self.line(format!("u32 taken{index} = 0;")));
         for piece in pieces {
             match piece {
                 Piece::Once(step) => self.code += &step.code,
-                Piece::EachLane(pass) => self.pass(pass, is_in_loop),
+                Piece::EachLane(pass) => self.pass(pass),
             }
         }
         for (index, edge) in block.edges.iter().enumerate() {
@@ -107,13 +136,11 @@ impl Writer<'_> {
         self.line("}");
     }
 
-    fn pass(&mut self, pass: &Pass, is_in_loop: bool) {
+    fn pass(&mut self, pass: &Pass) {
         self.line(match pass.effect() {
             _ if pass.is_scalar => "SCALAR_PASS(",
-            // This one takes longest to compile, so it is kept for where the work is.
-            Effect::Costly => "PURE_PASS(",
-            Effect::None if is_in_loop => "PURE_PASS(",
-            _ => "VECTOR_PASS(",
+            Effect::Read | Effect::Write => "VECTOR_PASS(",
+            _ => "PURE_PASS(",
         });
         let mut ready = HashSet::new();
         pass.steps.iter().for_each(|step| self.step(step, &mut ready));
