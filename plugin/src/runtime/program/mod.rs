@@ -60,8 +60,8 @@ enum Code {
 
 impl Program {
     pub fn from_spirv(context: &Arc<Context>, bytes: &[u8]) -> Result<Arc<Self>> {
-        let code = Code::Spirv(vec![SpirvModule::new(bytes)?]);
         ensure_takes_spirv(&context.devices()[0])?;
+        let code = Code::Spirv(vec![SpirvModule::new(bytes)?]);
         let builds = (0..context.devices().len()).map(|device| Build::new(device, code.clone()));
         Ok(Self::new(context, builds.collect(), Metadata::default()))
     }
@@ -282,7 +282,7 @@ fn ensure_takes_spirv(device: &Device) -> Result {
     let platform = device.platform().name();
     ensure!(
         device.takes_spirv(),
-        InvalidOperation,
+        Unsupported,
         "{platform} takes no SPIR-V; set SYCLONE_KERNELS=spirv or both"
     );
     Ok(())
