@@ -76,7 +76,7 @@ macro_rules! dispatch_table {
         impl Driver for Observed {
             $(fn $name(&self, $($argument: $type),*) $(-> $result)? {
                 tracing::trace!(target: DRIVER_LOG, $(?$argument,)* stringify!($name));
-                Reply::injected_failure().unwrap_or_else(|| self.0.$name($($argument),*))
+                Reply::observe(stringify!($name), || self.0.$name($($argument),*))
             })*
         }
     };
@@ -89,6 +89,9 @@ dispatch_table! {
     fn create_stream(kind: StreamKind) -> Result<StreamHandle>;
     /// Which default stream a native handle stands for, if any.
     fn default_stream_kind(stream: StreamHandle) -> Option<StreamKind>;
+
+    /// Waits for all of the stream's work with no marker, for when markers fail.
+    fn drain(stream: StreamHandle) -> Result;
 
     /// A marker that was never recorded counts as reached.
     fn create_marker(timed: bool) -> Result<MarkerHandle>;

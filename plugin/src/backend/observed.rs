@@ -24,18 +24,17 @@ fn failing_call() -> Option<u64> {
 
 /// What a driver's call gives. Only a `Result` can fail.
 pub trait Reply: Sized {
-    fn injected_failure() -> Option<Self> {
-        None
+    fn observe(_name: &str, call: impl FnOnce() -> Self) -> Self {
+        call()
     }
 }
 
 impl<T> Reply for Result<T> {
-    fn injected_failure() -> Option<Self> {
+    fn observe(name: &str, call: impl FnOnce() -> Self) -> Self {
         static CALLS: AtomicU64 = AtomicU64::new(0);
-        (CALLS.fetch_add(1, Relaxed) + 1 == failing_call()?).then(|| {
-            tracing::warn!(target: DRIVER_LOG, "injected a failure");
-            Err(error!(Driver, "SYCLONE_FAIL_CALL made this call of the driver fail"))
-        })
+        let must_fail = Some(CALLS.fetch_add(1, Relaxed) + 1) == failing_call();
+        let reply = if must_fail { Err(error!(Driver, "SYCLONE_FAIL_CALL stopped this")) } else { call() };
+        reply.inspect_err(|cause| tracing::warn!(target: DRIVER_LOG, "{name} was refused: {cause}"))
     }
 }
 

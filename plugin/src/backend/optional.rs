@@ -22,7 +22,7 @@ macro_rules! optional_table {
         impl Optional for Observed {
             $(fn $name(&self, $($argument: $type),*) -> $result {
                 tracing::trace!(target: DRIVER_LOG, $(?$argument,)* stringify!($name));
-                Reply::injected_failure().unwrap_or_else(|| self.0.$name($($argument),*))
+                Reply::observe(stringify!($name), || self.0.$name($($argument),*))
             })*
         }
     };

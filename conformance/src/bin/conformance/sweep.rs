@@ -5,9 +5,9 @@ use std::io;
 use crate::cases::DriverCalls;
 use crate::report::Verdict;
 
-/// What Syclone logs before the call that fails, and the message that the call then gives.
-const INJECTED: &str = "injected a failure";
-const MESSAGE: &str = "SYCLONE_FAIL_CALL made this call";
+/// The message of the call that is made to fail, and what Syclone logs of any that fails.
+const MESSAGE: &str = "SYCLONE_FAIL_CALL";
+const REFUSED: &str = " was refused: ";
 
 /// How one run of a case ended.
 pub struct Ending {
@@ -20,7 +20,7 @@ pub struct Ending {
 pub fn sweep(calls: u32, run: impl Fn(u32) -> io::Result<Ending>) -> io::Result<Verdict> {
     for call in 1..=calls {
         let ending = run(call)?;
-        if !ending.output.contains(INJECTED) {
+        if !ending.output.contains(MESSAGE) {
             return Ok(ending.verdict);
         }
         if let Some(fault) = fault(&ending) {
@@ -33,18 +33,16 @@ pub fn sweep(calls: u32, run: impl Fn(u32) -> io::Result<Ending>) -> io::Result<
 }
 
 fn fault(Ending { verdict, by_signal, output }: &Ending) -> Option<&'static str> {
-    let lines: Vec<_> = output.lines().collect();
-    let is_made =
-        |&(index, _): &(usize, &&str)| !lines.get(index + 1).is_some_and(|next| next.contains(INJECTED));
-    let made =
-        DriverCalls(lines.iter().enumerate().filter(is_made).flat_map(|(_, line)| [line, "\n"]).collect());
+    let (refused, others): (Vec<_>, Vec<_>) = output.lines().partition(|line| line.contains(REFUSED));
+    let was_told = others.iter().any(|line| line.contains(MESSAGE));
+    let [refused, made] = [refused, others].map(|lines| DriverCalls(lines.join("\n")));
     if *by_signal {
         Some("the process crashed or hung")
     } else if output.contains("panicked at plugin/") {
         Some("the plugin panicked")
-    } else if matches!(verdict, Verdict::Failed { .. }) && !output.contains(MESSAGE) {
+    } else if matches!(verdict, Verdict::Failed { .. }) && !was_told {
         Some("the case failed and was not told why")
-    } else if made.count("destroy") < made.creations() {
+    } else if made.count("destroy") + refused.creations() < made.creations() {
         Some("a driver object leaked")
     } else {
         None

@@ -88,6 +88,10 @@ impl Driver for GpuDriver {
         }
     }
 
+    fn drain(&self, stream: StreamHandle) -> Result {
+        Ok(self.synchronize(|api| api.wait_for_stream(stream.0))?)
+    }
+
     fn create_marker(&self, timed: bool) -> Result<MarkerHandle> {
         let (mut event, flags) = (0, if timed { 0 } else { EVENT_DISABLE_TIMING });
         self.synchronize(|api| api.create_event(&mut event, flags))?;

@@ -102,6 +102,7 @@ symbols! {
         cuStreamWaitEvent, hipStreamWaitEvent;
     safe fn exchange_capture_mode(mode: &mut c_int) =
         cuThreadExchangeStreamCaptureMode, hipThreadExchangeStreamCaptureMode;
+    safe fn wait_for_stream(stream: Handle) = cuStreamSynchronize, hipStreamSynchronize;
     safe fn destroy_stream(stream: Handle) = cuStreamDestroy_v2, hipStreamDestroy;
 
     safe fn create_event(event: &mut Handle, flags: c_uint) = cuEventCreate, hipEventCreateWithFlags;

@@ -114,6 +114,12 @@ impl Driver for HostDriver {
         None
     }
 
+    fn drain(&self, stream: StreamHandle) -> Result {
+        let marker = Marker::new(Arc::clone(&self.fault));
+        stream.get().push(Work::Reach(marker.next_recording()))?;
+        marker.latest_recording().wait()
+    }
+
     fn create_marker(&self, _: bool) -> Result<MarkerHandle> {
         Ok(MarkerHandle(leak(Marker::new(Arc::clone(&self.fault)))))
     }

@@ -247,7 +247,8 @@ impl Queue {
                 may_defer: false,
                 was_held: true,
             };
-            queue.run_held(command, transfer, after?)
+            let outcome = after.and_then(|after| queue.run_held(command, transfer, after));
+            outcome.inspect_err(|cause| queue.state.lock().failure = Some(cause.clone()))
         };
         let job = Job::Command(Arc::clone(&event), Box::new(run));
         scheduler
@@ -257,13 +258,12 @@ impl Queue {
     }
 
     fn run_held(&self, command: Command, transfer: Option<Transfer>, after: Dependencies) -> Result<Outcome> {
-        let outcome = match transfer {
+        match transfer {
             Some(transfer) => transfer.run(self, command, after),
             None => self
                 .issue(&mut self.state.lock(), command, after)
                 .map(|(p, timing)| Outcome::OnStream(p, timing)),
-        };
-        outcome.inspect_err(|cause| self.state.lock().failure = Some(cause.clone()))
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::{Dependencies, Mark, Marker, Stream, Streams};
 use crate::backend::{Priority, StreamKind};
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::process::now;
 
 const ANCHOR_LIFE_NS: u64 = 1_000_000_000;
@@ -70,7 +70,7 @@ impl Reading {
     fn take(stream: &Arc<Stream>, started: u64) -> Result<Self> {
         let mut earliest = now();
         let submitted = stream.submit(&Dependencies::default(), Mark::Timed, |_, _| Ok(()))?;
-        let [_, marker] = submitted.timed.expect("the command is timed");
+        let [_, marker] = submitted.timed.ok_or_else(|| error!(Driver, "the driver cannot record a time"))?;
         loop {
             let asked = now();
             if submitted.point.poll()? {

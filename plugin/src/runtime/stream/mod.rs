@@ -140,10 +140,15 @@ impl Stream {
         }
         let timed = mark == Mark::Timed;
         let start = timed.then(|| self.record(&mut state, true)).transpose()?;
-        work(driver, self.handle)?;
+        self.or_settle(work(driver, self.handle))?;
         let mut ends = None;
         if mark != Mark::Lazy {
-            let end = self.record(&mut state, timed)?;
+            let Ok(end) = self.record(&mut state, timed) else {
+                // The command runs, so it must not seem refused. Once it is done it needs no marker.
+                driver.drain(self.handle)?;
+                self.complete(number);
+                return Ok(Submitted { point: Point::new(self, number), timed: None });
+            };
             ends = start.map(|start| [start, Arc::clone(&end)]);
             state.marks.push_back((number, end));
         }
@@ -169,6 +174,12 @@ impl Stream {
         self.submitted.store(number, Ordering::SeqCst);
         self.activity.note();
         number
+    }
+
+    /// Lets no work run on after an error, since the caller may then free what that work uses.
+    #[inline]
+    fn or_settle<T>(&self, result: Result<T>) -> Result<T> {
+        result.inspect_err(|_| drop(self.session.driver().drain(self.handle)))
     }
 
     fn check(&self) -> Result {

@@ -81,21 +81,24 @@ impl Point {
         if !self.is_complete() && self.stream.pin(self.number) {
             return Ok(false);
         }
-        let Some((number, marker)) = self.stream.mark_for(self.number)? else { return Ok(true) };
-        let reached = marker.is_reached()?;
-        if reached {
-            self.stream.complete(number);
-        }
-        Ok(reached)
+        self.ask(Marker::is_reached)
     }
 
     pub fn wait(&self) -> Result {
         thread::with(|thread| thread.burst_length.set(0));
-        if let Some((number, marker)) = self.stream.mark_for(self.number)? {
-            marker.wait()?;
-            self.stream.complete(number);
-        }
-        Ok(())
+        self.ask(|marker| marker.wait().map(|()| true)).map(drop)
+    }
+
+    /// Whether the command is done. After an error it no longer runs either.
+    fn ask(&self, is_reached: impl FnOnce(&Marker) -> Result<bool>) -> Result<bool> {
+        self.stream.or_settle(self.stream.mark_for(self.number).and_then(|mark| {
+            let Some((number, marker)) = mark else { return Ok(true) };
+            let reached = is_reached(&marker)?;
+            if reached {
+                self.stream.complete(number);
+            }
+            Ok(reached)
+        }))
     }
 
     /// Notes that nothing will wait for this command alone.
@@ -157,10 +160,16 @@ impl Dependencies {
         self.markers.is_empty() && self.points.iter().all(Point::is_complete)
     }
 
+    /// An error comes only once none runs any more.
     pub fn poll(&self) -> Result<bool> {
-        let mut polls =
-            self.points.iter().map(Point::poll).chain(self.markers.iter().map(|m| m.is_reached()));
-        polls.find(|poll| !matches!(poll, Ok(true))).unwrap_or(Ok(true))
+        let mut outcome = Ok(true);
+        for poll in self.points.iter().map(Point::poll).chain(self.markers.iter().map(|m| m.is_reached())) {
+            match poll {
+                Ok(false) => return poll,
+                _ => outcome = outcome.and(poll),
+            }
+        }
+        outcome
     }
 
     /// Waits for all, even if one fails.

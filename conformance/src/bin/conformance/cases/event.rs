@@ -266,6 +266,7 @@ fn a_failed_user_event_fails_its_dependents(t: &Test) -> Outcome {
     assert_eq!(user.status()?, -123);
     assert_fails!(last.wait(), PI_ERROR_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     assert!(last.status()? < 0 && only_call(&statuses) < 0);
+    assert_fails!(queue.finish(), PI_ERROR_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     assert_eq!(trace.digits(), 0);
     t.assert_usable()
 }

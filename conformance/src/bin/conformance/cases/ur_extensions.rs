@@ -155,6 +155,7 @@ fn a_host_task_runs_in_order_on_another_thread(t: &Test) -> Outcome {
         eventually("the caller went on", || words.get(1) != 0);
         words.set(0, words.get(0) * 10 + 2);
     }
+    needs(!t.serial_device, "needs a task that keeps running")?;
     let (data, queue) = (t.on_host(&[0u32; 2])?, t.queue()?);
     queue.launch(&t.kernel("append", &[&data, &1])?, 1)?;
     ur!(2026: urEnqueueHostTaskExp(queue.raw().cast(), Some(task), data.at(0).0 as _, null(), 0, null(), null_mut()))?;
