@@ -22,7 +22,7 @@ use crate::sycl_runtime::SyclRuntime;
 pub const RUNTIME_MAJOR: u32 = 7;
 pub const RELEASE: &str = "DPC++ 2024.2";
 
-const PLUGIN_NAMES: [&str; 2] = ["libpi_cuda.so", "libpi_hip.so"];
+pub const PLUGIN_NAMES: [&str; 2] = ["libpi_cuda.so", "libpi_hip.so"];
 const COPY_NAME: &str = "libsycl-syclone.so";
 
 /// The runtime opens `libpi_cuda.so` only if the device selector mentions cuda, yet `opencl:*` should
@@ -47,7 +47,7 @@ fn preloading(current: &OsStr, copy: &Path) -> OsString {
 }
 
 /// The selector to use instead, if this one would leave the plugin unopened.
-fn opening_plugin(selector: &str) -> Option<String> {
+pub fn opening_plugin(selector: &str) -> Option<String> {
     let opens = selector.contains("cuda:") || selector.contains("*:");
     (!opens && !selector.is_empty()).then(|| format!("{CUDA_MENTION};{selector}"))
 }
@@ -90,7 +90,7 @@ fn names_in(folder: &Path) -> io::Result<HashSet<OsString>> {
 }
 
 /// Releases with other PI versions share the file name, and crash on a plugin that refuses them.
-fn read_supported(library: &Path) -> Result<Vec<u8>> {
+pub fn read_supported(library: &Path) -> Result<Vec<u8>> {
     let bytes = fs::read(library).with_context(|| format!("cannot read {}", library.display()))?;
     let version = _PI_H_VERSION_STRING.to_bytes_with_nul();
     ensure!(

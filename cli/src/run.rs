@@ -70,7 +70,7 @@ fn prepare(options: &Options) -> Result<Command> {
     Ok(command)
 }
 
-fn find_plugin() -> Result<PathBuf> {
+pub fn find_plugin() -> Result<PathBuf> {
     let own_path = env::current_exe().context("cannot tell where syclone is installed")?;
     let [beside, in_lib] =
         ["libsyclone.so", "../lib/libsyclone.so"].map(|name| own_path.with_file_name(name));

@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 const ADVICE: &str = "put the lib folder of the DPC++ toolkit on LD_LIBRARY_PATH";
 
@@ -28,33 +28,26 @@ impl SyclRuntime {
                 return Ok(Some(runtime));
             }
         }
-        Self::on_library_path()
+        Self::first_in(env::split_paths(&env::var_os("LD_LIBRARY_PATH").unwrap_or_default()))
     }
 
-    /// Asks the system's loader, since only it knows its whole search order.
-    fn linked_by(program: &Path) -> Result<Option<Self>> {
-        let listing = Command::new("ldd")
-            .arg(program)
-            // Under an outer `syclone run`, its preloaded copy would hide the program's own choice.
-            .env_remove("LD_PRELOAD")
-            .output()
-            .context("cannot run ldd, which comes with the C library and must be on PATH")?;
-        for (name, path) in listing.stdout.split(|&byte| byte == b'\n').filter_map(parse_ldd_line) {
-            let Some(major) = major_of(name) else { continue };
-            ensure!(path != "not found", "{} needs {}: {ADVICE}", program.display(), name.display());
-            return Self::at(path.as_ref(), major).map(Some);
+    pub fn linked_by(program: &Path) -> Result<Option<Self>> {
+        for (name, path) in libraries_of(program)? {
+            let Some(major) = major_of(&name) else { continue };
+            let path =
+                path.with_context(|| format!("{} needs {}: {ADVICE}", program.display(), name.display()))?;
+            return Self::at(&path, major).map(Some);
         }
         Ok(None)
     }
 
-    fn on_library_path() -> Result<Option<Self>> {
-        let folders = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    pub fn first_in(folders: impl IntoIterator<Item = PathBuf>) -> Result<Option<Self>> {
         let newest_in = |folder: PathBuf| {
             let entries = fs::read_dir(folder).ok()?.flatten();
             // `libsycl.so.N` sorts after its rarely used twin, `libsycl-preview.so.N`.
             entries.filter_map(|entry| Some((major_of(&entry.file_name())?, entry.path()))).max()
         };
-        env::split_paths(&folders).find_map(newest_in).map(|(major, path)| Self::at(&path, major)).transpose()
+        folders.into_iter().find_map(newest_in).map(|(major, path)| Self::at(&path, major)).transpose()
     }
 
     fn at(path: &Path, major: u32) -> Result<Self> {
@@ -63,8 +56,21 @@ impl SyclRuntime {
     }
 }
 
+/// The name of each library that a program needs, and its file if that is found. Asks the system's loader,
+/// since only it knows its whole search order.
+pub fn libraries_of(program: &Path) -> Result<Vec<(OsString, Option<PathBuf>)>> {
+    let listing = Command::new("ldd")
+        .arg(program)
+        // Under an outer `syclone run`, its preloaded copy would hide the program's own choice.
+        .env_remove("LD_PRELOAD")
+        .output()
+        .context("cannot run ldd, which comes with the C library and must be on PATH")?;
+    let lines = listing.stdout.split(|&byte| byte == b'\n').filter_map(parse_ldd_line);
+    Ok(lines.map(|(name, path)| (name.into(), (path != "not found").then(|| path.into()))).collect())
+}
+
 /// Links are resolved because `$ORIGIN` in a program's search path means its real folder.
-fn elf_file(word: &OsStr) -> Option<PathBuf> {
+pub fn elf_file(word: &OsStr) -> Option<PathBuf> {
     let path = which::which(word).unwrap_or_else(|_| word.into()).canonicalize().ok()?;
     // Reading a pipe that was given as an argument would take the program's input.
     if !path.is_file() {

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 
 use crate::private_folder;
 
-const ADAPTER_NAMES: [&str; 2] = ["libur_adapter_cuda.so.0", "libur_adapter_hip.so.0"];
+pub const ADAPTER_NAMES: [&str; 2] = ["libur_adapter_cuda.so.0", "libur_adapter_hip.so.0"];
 const SEARCH_PATH: &str = "UR_ADAPTERS_SEARCH_PATH";
 /// Files to open in place of any search.
 const FORCED_FILES: &str = "UR_ADAPTERS_FORCE_LOAD";

@@ -18,6 +18,7 @@ mod limits;
 mod link;
 mod options;
 mod program;
+pub mod sample;
 mod spirv;
 
 pub use cache::Cache;

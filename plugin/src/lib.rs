@@ -13,6 +13,7 @@ mod boundary;
 mod diagnostics;
 mod error;
 mod handle;
+mod inspection;
 mod pi;
 mod process;
 mod runtime;

@@ -84,15 +84,27 @@ pub fn loaded_libraries() -> Vec<PathBuf> {
     paths
 }
 
+/// # Safety
+/// The library at this address stays loaded while its name is used.
+unsafe fn library_of<'a>(address: *mut c_void) -> Option<&'a CStr> {
+    // SAFETY: any bits make the description, and the caller's promise.
+    unsafe {
+        let mut found = std::mem::zeroed::<libc::Dl_info>();
+        (libc::dladdr(address, &raw mut found) != 0).then(|| CStr::from_ptr(found.dli_fname))
+    }
+}
+
+/// The folder that holds this library, with links resolved.
+pub fn own_folder() -> Option<PathBuf> {
+    // SAFETY: this library is never unmapped.
+    let file = unsafe { library_of(own_folder as _) }?;
+    Some(std::fs::canonicalize(OsStr::from_bytes(file.to_bytes())).ok()?.parent()?.into())
+}
+
 /// The file of the nearest function on the stack that is not ours, or nothing if that cannot be told.
 pub fn calling_library() -> CString {
-    let library_of = |address: *mut c_void| {
-        // SAFETY: any bits make the description, and its name lasts while the library's code is running.
-        unsafe {
-            let mut found = std::mem::zeroed::<libc::Dl_info>();
-            (libc::dladdr(address, &raw mut found) != 0).then(|| CStr::from_ptr(found.dli_fname))
-        }
-    };
+    // SAFETY: a library stays loaded while its code is running.
+    let library_of = |address| unsafe { library_of(address) };
     let mut frames = [std::ptr::null_mut(); 8];
     // SAFETY: there is room for this many addresses.
     unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int) };

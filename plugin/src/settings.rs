@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Once};
 
 use tracing_subscriber::filter::Targets;
 
@@ -49,12 +49,17 @@ pub struct Settings {
 /// The settings, or `None` after one line on stderr when a value is wrong. Guessing what was meant
 /// could run a job on the wrong device or in the wrong order, so a mistake gives no devices.
 pub fn get() -> Option<&'static Settings> {
-    static SETTINGS: LazyLock<Option<Settings>> = LazyLock::new(|| {
+    static COMPLAINT: Once = Once::new();
+    checked().inspect_err(|mistake| COMPLAINT.call_once(|| complain(mistake))).ok()
+}
+
+/// The settings, or the mistake in them.
+pub fn checked() -> Result<&'static Settings, &'static String> {
+    static SETTINGS: LazyLock<Result<Settings, String>> = LazyLock::new(|| {
         let read = |name: &str| std::env::var_os(name).map(|value| value.to_string_lossy().into_owned());
-        let settings = Settings::parse(read).inspect_err(|mistake| complain(mistake)).ok()?;
-        let trace = settings.trace.as_deref().map(create_trace).transpose();
-        diagnostics::start(settings.log.clone(), trace.inspect_err(|mistake| complain(mistake)).ok()?);
-        Some(settings)
+        let settings = Settings::parse(read)?;
+        diagnostics::start(settings.log.clone(), settings.trace.as_deref().map(create_trace).transpose()?);
+        Ok(settings)
     });
     SETTINGS.as_ref()
 }
@@ -68,6 +73,17 @@ impl Settings {
     /// Whether `SYCLONE_LOG` asks for everything from a target.
     pub fn logs(&self, target: &str) -> bool {
         self.log.as_ref().is_some_and(|log| log.would_enable(target, &tracing::Level::TRACE))
+    }
+
+    /// The variables that are read.
+    pub fn names() -> Vec<String> {
+        let names = std::cell::RefCell::new(Vec::new());
+        let unset = |name: &str| {
+            names.borrow_mut().push(name.to_owned());
+            None
+        };
+        Self::parse(unset).expect("the defaults are valid");
+        names.take()
     }
 
     fn parse(read: impl Fn(&str) -> Option<String>) -> Result<Self, String> {

@@ -23,8 +23,8 @@ pub(super) struct Rtc {
 
 pub(super) fn nvrtc() -> Result<&'static Rtc, Error> {
     static NVRTC: OnceLock<Result<Rtc, Error>> = OnceLock::new();
-    let remedy = "Install it with `pip install nvidia-cuda-nvrtc-cu12` or the CUDA toolkit, \
-                  and set CUDA_HOME or LD_LIBRARY_PATH if it is in an unusual place.";
+    let remedy = "Install the CUDA toolkit, or run `pip install nvidia-cuda-nvrtc-cu12` in the environment \
+                  that has Syclone. Set CUDA_HOME or LD_LIBRARY_PATH if it is in an unusual place.";
     let open = || Rtc::open("NVRTC", "nvrtc", search::nvrtc(), remedy).inspect(Rtc::preload_builtins);
     NVRTC.get_or_init(open).as_ref().map_err(Error::clone)
 }

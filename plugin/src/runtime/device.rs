@@ -168,7 +168,10 @@ impl Device {
     }
 
     pub(super) fn primary_session(&self) -> Result<&Arc<Session>> {
-        self.hardware.primary.get_or_try_init(|| Ok(Session::new(self.hardware.adapter.open()?)))
+        self.hardware.primary.get_or_try_init(|| {
+            tracing::info!("opening {}:{}", self.description().backend.name(), self.description().ordinal);
+            Ok(Session::new(self.hardware.adapter.open()?))
+        })
     }
 
     /// A session in a native context, if that is on this device.

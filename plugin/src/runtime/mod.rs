@@ -33,6 +33,7 @@ mod scheduler;
 mod session;
 mod stream;
 pub mod thread;
+mod trial;
 
 pub use context::Context;
 pub use device::Device;
@@ -40,7 +41,8 @@ pub use event::{CommandKind, Event, Status};
 pub use graph::{Graph, GraphCommand, GraphProperties, Placement, Recorded, RecordedLaunch};
 pub use kernel::{Argument, Call, Kernel, LaunchOptions, Range, SavedCall};
 pub use memory::*;
-pub use platform::{Label, Platform};
+pub use platform::{Finding, Label, Platform, search};
 pub use program::{Metadata, Program, Stage};
 pub use queue::{Endpoint, Pitches, Queue, QueueProperties, StreamChoice, Submission, Target};
 pub use sampler::Sampler;
+pub use trial::try_device;

@@ -8,6 +8,7 @@ use syclone_jit::Targets;
 use super::Device;
 use super::device::Hardware;
 use crate::backend::BackendKind;
+use crate::error::Result;
 use crate::handle::Header;
 use crate::process;
 use crate::settings::{self, Kernels, Settings};
@@ -74,35 +75,44 @@ impl Platform {
     }
 }
 
+/// A backend's platforms, which all show the same devices, or why it has none.
+pub struct Finding {
+    pub backend: BackendKind,
+    pub platforms: Result<Vec<Arc<Platform>>>,
+}
+
+/// Tries the chosen backends, or else the GPUs and then the host.
+pub fn search(settings: &Settings) -> Vec<Finding> {
+    let find = |&backend: &BackendKind| {
+        let platforms = backend.discover(settings).map(|adapters| {
+            let hardware: Vec<_> = adapters.into_iter().map(Hardware::new).collect();
+            labels(backend, settings.kernels).map(|label| Platform::new(backend, label, &hardware)).collect()
+        });
+        Finding { backend, platforms }
+    };
+    let backends = settings.backends.as_deref().unwrap_or(&[BackendKind::Cuda, BackendKind::Hip]);
+    let mut findings: Vec<_> = backends.iter().map(find).collect();
+    if settings.backends.is_none() && findings.iter().all(|finding| finding.platforms.is_err()) {
+        findings.push(find(&BackendKind::Host));
+    }
+    findings
+}
+
 /// Native platforms come first, since DPC++ numbers `cuda:N` across all of a plugin's platforms.
 pub(super) fn discover() -> Vec<Arc<Platform>> {
     let Some(settings) = settings::get() else { return Vec::new() };
-    let find = |backends: &[BackendKind]| -> Vec<_> {
-        backends.iter().filter_map(|&backend| Some((backend, find_hardware(backend, settings)?))).collect()
-    };
-    let mut found = find(settings.backends.as_deref().unwrap_or(&[BackendKind::Cuda, BackendKind::Hip]));
-    if found.is_empty() && settings.backends.is_none() {
-        found = find(&[BackendKind::Host]);
-    }
-
-    let mut platforms = Vec::new();
-    for (backend, hardware) in &found {
-        platforms
-            .extend(labels(*backend, settings.kernels).map(|label| Platform::new(*backend, label, hardware)));
-    }
-    platforms.sort_by_key(|platform| platform.label == Label::OpenCl);
-    platforms
-}
-
-fn find_hardware(backend: BackendKind, settings: &Settings) -> Option<Vec<Arc<Hardware>>> {
-    match backend.discover(settings) {
-        Ok(adapters) => return Some(adapters.into_iter().map(Hardware::new).collect()),
-        Err(cause) if settings.backends.is_some() => {
-            settings::complain(format_args!("no {} devices: {cause}", backend.name()));
+    let mut all = Vec::new();
+    for Finding { backend, platforms } in search(settings) {
+        match platforms {
+            Ok(platforms) => all.extend(platforms),
+            Err(cause) if settings.backends.is_some() => {
+                settings::complain(format_args!("no {} devices: {cause}", backend.name()));
+            }
+            Err(cause) => tracing::info!("no {} devices: {cause}", backend.name()),
         }
-        Err(cause) => tracing::info!("no {} devices: {cause}", backend.name()),
     }
-    None
+    all.sort_by_key(|platform| platform.label == Label::OpenCl);
+    all
 }
 
 fn labels(backend: BackendKind, kernels: Kernels) -> impl Iterator<Item = Label> {

@@ -36,28 +36,36 @@ struct Caller {
 
 impl Caller {
     fn identify(library: &Path) -> Self {
-        let names = entry_points_named_in(library).unwrap_or_default();
-        let is_named =
-            |release: &&Release| release.layout.slots().flatten().collect::<BTreeSet<_>>() == names;
         // A handle points to one table, so a process with loaders of two releases is served in the first.
         static SERVED: OnceLock<&Release> = OnceLock::new();
-        let release = RELEASES
-            .iter()
-            .find(is_named)
+        let release = Release::of(library)
             .filter(|&release| std::ptr::eq(release, *SERVED.get_or_init(|| release.install())));
         if release.is_none() {
-            let known: Vec<_> = RELEASES.iter().map(|release| release.layout.release).collect();
             settings::complain(format_args!(
-                "no devices for {}: the supported SYCL runtimes are 2024.2, {}, one to a process",
+                "no devices for {}: the supported SYCL runtimes are {}, one to a process",
                 library.display(),
-                known.join(", ")
+                supported_releases()
             ));
         }
         Self { library: library.into(), layout: release.map(|release| &release.layout), last_table: "" }
     }
 }
 
+/// The release whose loader is in this library, if we know it.
+pub fn release_of(library: &Path) -> Option<&'static str> {
+    Release::of(library).map(|release| release.layout.release)
+}
+
+pub fn supported_releases() -> String {
+    format!("2024.2, {}", RELEASES.each_ref().map(|release| release.layout.release).join(", "))
+}
+
 impl Release {
+    fn of(library: &Path) -> Option<&'static Self> {
+        let names = entry_points_named_in(library)?;
+        RELEASES.iter().find(|release| release.layout.slots().flatten().collect::<BTreeSet<_>>() == names)
+    }
+
     fn install(&self) -> &Self {
         for (slot, name) in DISPATCH.iter().zip(self.layout.slots()) {
             let entry_point =

@@ -22,6 +22,7 @@ mod queue;
 mod sharing;
 mod usm;
 
+pub use loader::{release_of, supported_releases};
 use ur_abi::*;
 
 use crate::boundary::{self, Opaque, Triple, Unsupported, extract};
