@@ -25,8 +25,10 @@ class Hook(BuildHookInterface):
             raise SystemExit("cargo is missing: install Rust with rustup, or install Syclone from a wheel")
         profile = os.environ.get("SYCLONE_PROFILE", "release")
         target = Path(self.root, os.environ.get("CARGO_TARGET_DIR", "target"))
-        built = target / ("debug" if profile == "dev" else profile)
-        packages = ["--package", "syclone", "--package", "syclone-cli"]
+        built, packages = target / profile, ["--package", "syclone", "--package", "syclone-cli"]
+        if profile == "dev":
+            # The tests' own build. Fewer packages would have other features, and be compiled anew.
+            built, packages = target / "debug", ["--workspace"]
         self.run("cargo", "build", "--locked", "--profile", profile, "--target-dir", target, *packages)
 
         self.staging = tempfile.TemporaryDirectory()

@@ -91,10 +91,10 @@ pub fn try_devices(plugin: &Plugin, survey: &Survey, report: &mut Report) {
         match plugin.try_device(index, with_spirv) {
             Ok(()) => report.pass(&device.id(), format_args!("{} ran {work}", device.name)),
             Err(cause) => {
-                let advice = "Run again with SYCLONE_LOG=trace to see the call that fails";
+                let advice = "run again with SYCLONE_LOG=trace to see each call";
                 report.fail(
                     &device.id(),
-                    format_args!("{} did not run {work}: {cause}. {advice}", device.name),
+                    format_args!("{} did not run {work} ({advice}): {cause}", device.name),
                 );
             }
         }

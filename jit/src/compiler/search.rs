@@ -46,8 +46,13 @@ fn libraries(names: &[String], root_variables: &[&str], usual_root: &str) -> Vec
         .collect()
 }
 
+/// A service or a batch job may start with no `PATH`.
+pub(super) fn program_folders() -> Vec<PathBuf> {
+    [path_list("PATH"), vec!["/usr/bin".into()]].concat()
+}
+
 pub(super) fn system_compiler() -> Option<PathBuf> {
-    let folders = [path_list("PATH"), vec!["/usr/bin".into()]].concat();
+    let folders = program_folders();
     ["g++", "clang++", "c++"]
         .iter()
         .flat_map(|name| folders.iter().map(move |folder| folder.join(name)))

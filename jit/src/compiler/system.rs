@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::process::{Command, Stdio};
-use std::{fs, io};
+use std::{env, fs, io};
 
 use super::{Error, search};
 
@@ -21,6 +21,8 @@ fn command() -> Result<Command, Error> {
     let mut command = Command::new(program);
     // What was preloaded into the SYCL program has no business in the compiler.
     command.stdin(Stdio::null()).env_remove("LD_PRELOAD");
+    // It looks for the assembler and the linker there.
+    command.env("PATH", env::join_paths(search::program_folders()).expect("they come from such a list"));
     Ok(command)
 }
 
