@@ -140,6 +140,8 @@ TEST(memory_is_allocated_in_the_order_of_a_queue_or_a_graph) {
   for (uint32_t value = 0; value < 5; ++value) work(value);
   check_all(queue, result.get(), 42);
 
+  // DPC++ would make the first node wait for the queue's last event, and then refuse that.
+  queue = in_order();
   experimental::command_graph graph(queue.get_context(), queue.get_device());
   graph.begin_recording(queue);
   work(7);

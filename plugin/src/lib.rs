@@ -10,6 +10,8 @@
 mod allowlist;
 mod backend;
 mod boundary;
+#[cfg(test)]
+mod coverage;
 mod diagnostics;
 mod error;
 mod handle;

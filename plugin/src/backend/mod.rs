@@ -10,6 +10,8 @@ mod step;
 mod types;
 
 pub use description::*;
+#[cfg(test)]
+pub use gpu::DRIVER_CALLS;
 pub use host::{CORES, MEMORY_SIZE as HOST_MEMORY_SIZE, copy_on_host, read_host, write_host};
 pub use observed::observe;
 pub use optional::*;

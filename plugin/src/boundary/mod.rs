@@ -107,6 +107,9 @@ macro_rules! arguments {
 macro_rules! unsupported {
     ($($reason:literal: $($name:ident),+;)*) => {
         $($(pub const $name: $crate::boundary::Unsupported = $crate::boundary::Unsupported($reason);)+)*
+
+        #[cfg(test)]
+        pub const REFUSALS: &[(&str, &[&str])] = &[$(($reason, &[$(stringify!($name)),+])),*];
     };
 }
 

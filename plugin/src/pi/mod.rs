@@ -14,7 +14,7 @@ mod kernel;
 mod memory;
 mod program;
 mod queue;
-mod unsupported;
+pub mod unsupported;
 
 use std::ffi::CStr;
 

@@ -68,11 +68,18 @@ impl Release {
 
     fn install(&self) -> &Self {
         for (slot, name) in DISPATCH.iter().zip(self.layout.slots()) {
-            let entry_point =
-                name.and_then(|name| (self.own_entry_point)(&name).or_else(|| common::entry_point(&name)));
-            slot.store(entry_point.unwrap_or(unsupported as _), Relaxed);
+            slot.store(
+                name.and_then(|name| self.entry_point(&name)).unwrap_or(unsupported::unnamed as _),
+                Relaxed,
+            );
         }
         self
+    }
+
+    fn entry_point(&self, name: &str) -> Option<EntryPoint> {
+        [self.own_entry_point, common::entry_point, unsupported::entry_point]
+            .iter()
+            .find_map(|find| find(name))
     }
 }
 
@@ -173,6 +180,15 @@ tables! {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_entry_point_is_served_or_has_a_reason() {
+        for release in &RELEASES {
+            let unknown: Vec<_> =
+                release.layout.slots().flatten().filter(|name| release.entry_point(name).is_none()).collect();
+            assert!(unknown.is_empty(), "{}: {unknown:?}", release.layout.release);
+        }
+    }
 
     #[test]
     fn every_layout_fits_and_has_its_tables_exported() {

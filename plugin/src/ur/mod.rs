@@ -20,12 +20,14 @@ mod pool;
 mod program;
 mod queue;
 mod sharing;
+#[allow(non_upper_case_globals)]
+pub mod unsupported;
 mod usm;
 
 pub use loader::{release_of, supported_releases};
 use ur_abi::*;
 
-use crate::boundary::{self, Opaque, Triple, Unsupported, extract};
+use crate::boundary::{Opaque, Triple, extract};
 use crate::runtime::*;
 
 /// A C function of any signature.
@@ -79,13 +81,6 @@ mod common {
     }
 
     for_each_function!(entry_points);
-}
-
-/// Fills every slot that has no body. In C the caller clears the arguments, so one function suits all.
-extern "C" fn unsupported() -> ur_result_t {
-    let body = Unsupported("Syclone does not offer this part of Unified Runtime, and its devices say so");
-    // SAFETY: there are no arguments.
-    unsafe { boundary::call("unsupported call", body, ()) }.map_or_else(error::returned, i32::cast_unsigned)
 }
 
 macro_rules! handles {

@@ -27,6 +27,9 @@ mod team;
 mod tests;
 mod vendor;
 
+#[cfg(test)]
+pub use symbols::SIGNATURES as DRIVER_CALLS;
+
 use std::ffi::c_int;
 
 use self::api::{Api, output};
