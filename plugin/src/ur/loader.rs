@@ -13,7 +13,7 @@ use object::{Endianness, Object, ObjectSection, ReadCache};
 use parking_lot::Mutex;
 use ur_abi::*;
 
-use super::{EntryPoint, common, unsupported};
+use super::{EntryPoint, common, inert, unsupported};
 use crate::handle::DISPATCH;
 use crate::{process, settings};
 
@@ -31,23 +31,46 @@ static RELEASES: [Release; 2] = [
 struct Caller {
     library: PathBuf,
     layout: Option<&'static Layout>,
+    /// See [`inert`].
+    cannot_be_refused: bool,
     last_table: &'static str,
 }
 
 impl Caller {
-    fn identify(library: &Path) -> Self {
+    fn identify(library: &Path, first_table: &str) -> Self {
         // A handle points to one table, so a process with loaders of two releases is served in the first.
         static SERVED: OnceLock<&Release> = OnceLock::new();
         let release = Release::of(library)
             .filter(|&release| std::ptr::eq(release, *SERVED.get_or_init(|| release.install())));
-        if release.is_none() {
+        // DPC++ 2024.2 reaches its own early loader through a plugin, and gets our devices through PI.
+        let is_bridge = |path: &PathBuf| path.ends_with("libpi_unified_runtime.so");
+        if release.is_none() && !process::loaded_libraries().iter().any(is_bridge) {
             settings::complain(format_args!(
                 "no devices for {}: the supported SYCL runtimes are {}, one to a process",
                 library.display(),
                 supported_releases()
             ));
         }
-        Self { library: library.into(), layout: release.map(|release| &release.layout), last_table: "" }
+        Self {
+            library: library.into(),
+            layout: release.map(|release| &release.layout),
+            cannot_be_refused: first_table == inert::FIRST_TABLE,
+            last_table: "",
+        }
+    }
+
+    /// What goes into a table, or `None` to be dropped.
+    fn serve(&mut self, name: &str) -> Option<Vec<EntryPoint>> {
+        let Some(layout) = self.layout else { return self.cannot_be_refused.then(|| inert::slots(name)) };
+        let index = layout.tables.iter().position(|table| table.name == name)?;
+        let table = &layout.tables[index];
+        // The loader asks all its adapters for one table before the next. So the same request again means
+        // that it has opened us under a second file name, where our devices would be listed twice.
+        if std::mem::replace(&mut self.last_table, table.name) == table.name {
+            return None;
+        }
+        let start = layout.tables[..index].iter().flat_map(Table::slots).count();
+        Some(DISPATCH[start..][..table.slots().count()].iter().map(|slot| slot.load(Relaxed)).collect())
     }
 }
 
@@ -105,7 +128,7 @@ fn entry_points_named_in(library: &Path) -> Option<BTreeSet<String>> {
 
 type FillTable = unsafe extern "C" fn(*const c_char, *const c_char, *mut EntryPoint) -> ur_result_t;
 
-/// A loader drops an adapter that fails here, and keeps its others.
+/// A loader of 2025.3 or later drops an adapter that fails here, and keeps its others.
 ///
 /// # Safety
 /// `library` and `name` are C strings, and `slots` has room for that table in that library's layout.
@@ -121,22 +144,11 @@ unsafe extern "C" fn fill_table(
         [library, name].map(|text| OsStr::from_bytes(unsafe { CStr::from_ptr(text) }.to_bytes()));
     let mut caller = CALLER.lock();
     caller.take_if(|caller| caller.library != library);
-    let caller = caller.get_or_insert_with(|| Caller::identify(library.as_ref()));
-    let tables = caller.layout.map_or(&[][..], |layout| layout.tables);
-    let Some(index) = tables.iter().position(|table| table.name == name) else {
-        return UR_RESULT_ERROR_UNSUPPORTED_VERSION;
-    };
-    // The loader asks all its adapters for one table before the next. So the same request again means that
-    // it has opened us under a second file name, where our devices would be listed twice.
-    let table = &tables[index];
-    if std::mem::replace(&mut caller.last_table, table.name) == table.name {
-        return UR_RESULT_ERROR_UNINITIALIZED;
-    }
-    let start = tables[..index].iter().flat_map(Table::slots).count();
-    for (offset, entry_point) in DISPATCH[start..][..table.slots().count()].iter().enumerate() {
-        // SAFETY: the caller's promise.
-        unsafe { slots.add(offset).write(entry_point.load(Relaxed)) };
-    }
+    let name = name.to_string_lossy();
+    let caller = caller.get_or_insert_with(|| Caller::identify(library.as_ref(), &name));
+    let Some(entry_points) = caller.serve(&name) else { return UR_RESULT_ERROR_UNSUPPORTED_VERSION };
+    // SAFETY: the caller's promise.
+    unsafe { slots.copy_from_nonoverlapping(entry_points.as_ptr(), entry_points.len()) };
     UR_RESULT_SUCCESS
 }
 
@@ -170,7 +182,6 @@ macro_rules! tables {
     };
 }
 
-// Early releases ask for `Global` first, and would call into an adapter that did not refuse it.
 tables! {
     Global Adapter Platform Device DeviceExp Context Event EventExp Program ProgramExp Kernel Queue QueueExp
     Sampler Mem PhysicalMem VirtualMem Enqueue EnqueueExp USM USMExp UsmP2PExp BindlessImagesExp

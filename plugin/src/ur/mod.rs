@@ -12,6 +12,7 @@ mod event;
 mod external;
 mod graph;
 mod image;
+mod inert;
 mod kernel;
 mod loader;
 mod memory;
