@@ -10,7 +10,6 @@ use super::{
 };
 use crate::backend::MemoryKind;
 use crate::error::{Result, ensure};
-use crate::handle::RefList;
 
 /// No driver fills with a pattern this long, so a GPU runs a native kernel of ours for it.
 const PATTERN: [u64; 3] = [3, 5, 1 << 40];
@@ -20,13 +19,7 @@ const LENGTH: usize = 1000 * PATTERN.len();
 pub fn try_device(device: &Arc<Device>, with_spirv: bool) -> Result {
     let context = Context::new(std::slice::from_ref(device))?;
     let queue = Queue::new(&context, device, QueueProperties::default())?;
-    let blocking = |kind| Submission {
-        kind,
-        after: RefList::EMPTY,
-        blocking: true,
-        wants_event: false,
-        may_defer: false,
-    };
+    let blocking = |kind| Submission::plain(kind, true);
     let mut results = vec![0_u64; LENGTH];
     let size = size_of_val(results.as_slice());
     let address = context.allocate_usm(MemoryKind::Device, Some(device), size, 0)?;
@@ -39,7 +32,13 @@ pub fn try_device(device: &Arc<Device>, with_spirv: bool) -> Result {
         program.build(&[], "")?;
         let kernel = Kernel::new(&program, sample::KERNEL)?;
         kernel.set_argument(0, Argument::Value(&address.to_ne_bytes()))?;
-        let range = Range { offset: [0; 3], size: [LENGTH, 1, 1], group_size: None };
+        let range = Range {
+            dimensions: 1,
+            offset: [0; 3],
+            size: [LENGTH, 1, 1],
+            group_size: None,
+            options: Default::default(),
+        };
         kernel.launch(&queue, &range, blocking(CommandKind::Launch))?;
     }
     let on_host = Target::Pointer(results.as_mut_ptr() as usize).at(0);
