@@ -1,13 +1,27 @@
 //! `SYCLONE_TRACE`, as seen from a program that uses the plugin.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Output};
 
-fn run_with_trace(trace: &Path) -> Output {
+fn run(case: &str, setting: &str, value: impl AsRef<OsStr>) -> Output {
     let runner = Path::new(env!("CARGO_BIN_EXE_syclone-conformance"));
     let mut command = Command::new(runner);
-    command.arg("--plugin").arg(runner.with_file_name("libsyclone.so")).arg("queue::two_queues_overlap");
-    command.env("SYCLONE_BACKEND", "host").env("SYCLONE_TRACE", trace).output().unwrap()
+    command.arg("--plugin").arg(runner.with_file_name("libsyclone.so")).arg(case);
+    command.env("SYCLONE_BACKEND", "host").env(setting, value).output().unwrap()
+}
+
+fn run_with_trace(trace: &Path) -> Output {
+    run("queue::two_queues_overlap", "SYCLONE_TRACE", trace)
+}
+
+#[test]
+#[ignore = "needs the plugin, which `cargo build --workspace` makes"]
+fn calls_from_exit_handlers_survive_logging_and_tracing() {
+    let folder = tempfile::tempdir().unwrap();
+    let case = "lifetime::releases_succeed_at_exit";
+    assert!(run(case, "SYCLONE_LOG", "syclone::runtime=info").status.success());
+    assert!(run(case, "SYCLONE_TRACE", folder.path().join("%p.json")).status.success());
 }
 
 #[test]

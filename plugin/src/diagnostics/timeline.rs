@@ -9,7 +9,7 @@ use tracing::Subscriber;
 use tracing::field::Field;
 use tracing::span::{Attributes, Id};
 use tracing_chrome::{ChromeLayerBuilder, EventOrSpan, FlushGuard};
-use tracing_subscriber::filter::dynamic_filter_fn;
+use tracing_subscriber::filter::filter_fn;
 use tracing_subscriber::layer::{Context, Layer};
 use tracing_subscriber::registry::LookupSpan;
 
@@ -21,7 +21,7 @@ thread_local! {
     static SENTINEL: Sentinel = const { Sentinel };
 }
 
-/// The layer panics once its thread's locals are gone, which is when static SYCL objects call us. This is
+/// Spans panic once their thread's locals are gone, which is when static SYCL objects call us. This is
 /// first used after those, and so is destroyed before them.
 struct Sentinel;
 
@@ -42,9 +42,11 @@ pub fn layer<S: Subscriber + for<'a> LookupSpan<'a> + Send + Sync>(file: File) -
     let (chrome, writer) = builder.name_fn(Box::new(name)).build();
     *WRITER.lock() = Some(writer);
     IS_ON.store(true, Relaxed);
-    chrome
-        .and_then(Labels)
-        .with_filter(dynamic_filter_fn(|metadata, _| metadata.is_span() && !HAS_ENDED.get()))
+    chrome.and_then(Labels).with_filter(filter_fn(|metadata| metadata.is_span()))
+}
+
+pub fn takes_spans() -> bool {
+    has_timeline() && !HAS_ENDED.get()
 }
 
 /// Use this and not `tracing::enabled!`, after which a filtered layer misses the thread's next event.
