@@ -39,7 +39,7 @@ impl Toolkit {
     /// From its root, its lib folder, or a program that is linked to it.
     pub fn at(path: &Path) -> Result<Self> {
         ensure!(path.exists(), "{} does not exist", path.display());
-        let runtime = match sycl_runtime::elf_file(path.as_ref()) {
+        let runtime = match sycl_runtime::elf_file(path.canonicalize()?.as_ref()) {
             Some(program) => SyclRuntime::linked_by(&program)?,
             None => SyclRuntime::first_in(["", "lib", "compiler/latest/lib"].map(|part| path.join(part)))?,
         };
