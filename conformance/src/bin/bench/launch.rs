@@ -6,12 +6,11 @@ use anyhow::ensure;
 use pi_abi::*;
 use syclone_conformance::client::*;
 
-use crate::table::row;
+use crate::table::{NO_FLOOR, row};
 use crate::{Bench, Floor};
 
 const BURST: usize = 2000;
 const WAITS: usize = 200;
-const THREADS: usize = 8;
 
 /// A queue with a kernel and a counter of its own.
 struct Lane {
@@ -75,6 +74,16 @@ fn on_a_thread_each(lanes: &[Lane], work: impl Fn(&Lane) -> Result + Sync) -> Re
     })
 }
 
+fn from_threads(bench: &Bench, threads: usize) -> anyhow::Result<()> {
+    let lanes = &(0..threads).map(|_| Lane::new(bench, 0)).collect::<Result<Vec<_>>>()?;
+    let bare = bench.floor.as_ref().map(|floor| {
+        || on_a_thread_each(lanes, |lane| floor.driver.enter().and_then(|_| lane.bare_burst(floor, BURST)))
+    });
+    let name = format!("launch from {threads} threads, a queue each");
+    let launches = row(&name, threads * BURST, || on_a_thread_each(lanes, Lane::burst), bare)?;
+    lanes.iter().try_for_each(|lane| lane.check(launches / threads))
+}
+
 pub fn run(bench: &Bench) -> anyhow::Result<()> {
     let floor = bench.floor.as_ref();
     for (name, flags, burst) in [
@@ -87,17 +96,7 @@ pub fn run(bench: &Bench) -> anyhow::Result<()> {
         lane.check(row(name, BURST, || burst(lane), floor.map(|floor| || lane.bare_burst(floor, BURST)))?)?;
     }
 
-    let lanes = &(0..THREADS).map(|_| Lane::new(bench, 0)).collect::<Result<Vec<_>>>()?;
-    let bare = floor.map(|floor| {
-        || on_a_thread_each(lanes, |lane| floor.driver.enter().and_then(|_| lane.bare_burst(floor, BURST)))
-    });
-    let launches = row(
-        "launch from 8 threads, a queue each",
-        THREADS * BURST,
-        || on_a_thread_each(lanes, Lane::burst),
-        bare,
-    )?;
-    lanes.iter().try_for_each(|lane| lane.check(launches / THREADS))?;
+    from_threads(bench, 8)?;
 
     for (name, new_queue) in [("launch and wait", false), ("make a queue, launch, wait, drop it", true)] {
         let lane = &Lane::new(bench, 0)?;
@@ -106,6 +105,39 @@ pub fn run(bench: &Bench) -> anyhow::Result<()> {
         };
         let bare = floor.map(|floor| || (0..WAITS).try_for_each(|_| lane.bare_burst(floor, 1)));
         lane.check(row(name, WAITS, || (0..WAITS).try_for_each(once), bare)?)?;
+    }
+    Ok(())
+}
+
+/// Whether the cost of one operation stays flat as their number grows.
+pub fn at_scale(bench: &Bench) -> anyhow::Result<()> {
+    [2, 4, 16].into_iter().try_for_each(|threads| from_threads(bench, threads))?;
+
+    for count in [1000, 10_000, 100_000] {
+        let lane = &Lane::new(bench, PI_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE)?;
+        let joined = || {
+            let events = (1..count).map(|_| lane.launch(&lane.queue)).collect::<Result<Vec<_>>>()?;
+            lane.queue.after(&events).launch(&lane.kernel, 1)?.wait()
+        };
+        lane.check(row(
+            &format!("launch, with {count} live events in a wait list"),
+            count,
+            joined,
+            NO_FLOOR,
+        )?)?;
+    }
+
+    for nodes in [10, 100, 1000] {
+        let (lane, graph) = (&Lane::new(bench, 0)?, bench.context.command_buffer(&bench.device)?);
+        lane.kernel.set(0, &lane.counter)?;
+        (0..nodes)
+            .try_fold(None, |last, _| graph.launch(Option::as_slice(&last), &lane.kernel, 1).map(Some))?;
+        graph.finalize()?;
+        let replays = || {
+            (0..BURST / nodes).try_for_each(|_| graph.run(&lane.queue, &[]).map(drop))?;
+            lane.queue.finish()
+        };
+        lane.check(row(&format!("replay a chain of {nodes} kernels, a node"), BURST, replays, NO_FLOOR)?)?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod launch;
 mod memory;
+mod shapes;
 mod table;
 
 use std::path::PathBuf;
@@ -34,9 +35,11 @@ struct Options {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Group {
     Launch,
+    Scale,
     Fill,
     Allocate,
     Copy,
+    Shapes,
 }
 
 struct Bench {
@@ -88,6 +91,8 @@ fn main() -> anyhow::Result<()> {
     for group in if options.groups.is_empty() { all } else { &options.groups } {
         match group {
             Group::Launch => launch::run(&bench)?,
+            Group::Scale => launch::at_scale(&bench)?,
+            Group::Shapes => shapes::run(&bench)?,
             Group::Fill => memory::fills(&bench)?,
             Group::Allocate => memory::allocations(&bench)?,
             Group::Copy => memory::copies(&bench)?,

@@ -11,7 +11,7 @@ use crate::table::{NO_FLOOR, row};
 
 const LARGE: usize = 256 << 20;
 
-fn size_name(bytes: usize) -> String {
+pub fn size_name(bytes: usize) -> String {
     match bytes {
         0..1024 => format!("{bytes} bytes"),
         1024..0x10_0000 => format!("{} KiB", bytes >> 10),
@@ -19,7 +19,7 @@ fn size_name(bytes: usize) -> String {
     }
 }
 
-fn read(queue: &Queue, from: Address, size: usize) -> Result<Vec<u8>> {
+pub fn read(queue: &Queue, from: Address, size: usize) -> Result<Vec<u8>> {
     let mut bytes = vec![0; size];
     queue.blocking().copy(Address(bytes.as_mut_ptr() as usize), from, size)?;
     Ok(bytes)
