@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use super::{Dependencies, Mark, Marker, Stream, Streams};
+use super::{Marker, Stream, Streams};
 use crate::backend::{Priority, StreamKind};
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::process::now;
 
 const ANCHOR_LIFE_NS: u64 = 1_000_000_000;
@@ -67,13 +67,12 @@ struct Reading {
 }
 
 impl Reading {
-    fn take(stream: &Arc<Stream>, started: u64) -> Result<Self> {
+    fn take(stream: &Stream, started: u64) -> Result<Self> {
         let mut earliest = now();
-        let submitted = stream.submit(&Dependencies::default(), Mark::Timed, |_, _| Ok(()))?;
-        let [_, marker] = submitted.timed.ok_or_else(|| error!(Driver, "the driver cannot record a time"))?;
+        let marker = stream.record(&mut stream.state.lock(), true)?;
         loop {
             let asked = now();
-            if submitted.point.poll()? {
+            if marker.is_reached()? {
                 return Ok(Self { marker, earliest, latest: now() });
             } else if asked - started > ANCHOR_PATIENCE_NS {
                 return Ok(Self { marker, earliest: asked, latest: u64::MAX });
