@@ -180,10 +180,14 @@ impl Body<'_, '_> {
             Op::FRem | Op::FMod => self.uses(Feature::Math),
             _ => {}
         }
-        let formula =
-            if instruction.op == Op::FDiv && fast.reciprocal() { "quick_divide($0, $1)" } else { formula };
+        let terms = self.fusable_terms(instruction).filter(|_| !self.unit.is_for_host);
+        let formula = match &terms {
+            Some(terms) => &(0..terms.len()).map(|index| format!("${index}")).collect::<Vec<_>>().join(" + "),
+            None if instruction.op == Op::FDiv && fast.reciprocal() => "quick_divide($0, $1)",
+            None => formula,
+        };
         let first = self.module.type_of(instruction.operand(0)?)?.scalar();
-        self.formula(instruction, instruction.operands, formula, |scalar| {
+        self.formula(instruction, terms.as_deref().unwrap_or(instruction.operands), formula, |scalar| {
             scalar.is_float() && Some(scalar) == first
         })
     }

@@ -23,6 +23,8 @@ pub struct Body<'u, 'p> {
     pub code: String,
     /// The ids that have a variable `v<id>` by now.
     pub defined: HashSet<Id>,
+    /// How often each id is an operand in the function, at most.
+    pub use_counts: HashMap<Id, u32>,
     pub built_in_copies: HashMap<Id, String>,
     /// The variables that the instruction being written has read.
     pub reads: Vec<Variable>,
@@ -32,8 +34,19 @@ pub struct Body<'u, 'p> {
 impl<'u, 'p> Body<'u, 'p> {
     pub fn new(unit: &'u mut Unit<'p>, module_index: usize) -> Self {
         let module = &unit.linked.modules[module_index];
-        let (declarations, code, defined, built_in_copies, reads, summary) = Default::default();
-        Self { unit, module, module_index, declarations, code, defined, built_in_copies, reads, summary }
+        let (declarations, code, defined, use_counts, built_in_copies, reads, summary) = Default::default();
+        Self {
+            unit,
+            module,
+            module_index,
+            declarations,
+            code,
+            defined,
+            use_counts,
+            built_in_copies,
+            reads,
+            summary,
+        }
     }
 
     pub fn symbol(&self, id: Id) -> Symbol {

@@ -91,6 +91,9 @@ fn write_body(
         body.summary.parameters.push(Formal { ty, by_value: by_value.transpose()? });
         body.defined.insert(id);
     }
+    for &operand in rest.iter().flat_map(|instruction| instruction.operands) {
+        *body.use_counts.entry(operand).or_default() += 1;
+    }
     let record = blocks::write(&mut body, &Flow::new(module, rest)?)?;
     body.summary.is_pure =
         record.is_pure() && rest.iter().all(|instruction| instruction.op != Op::Unreachable);

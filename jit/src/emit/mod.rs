@@ -29,6 +29,7 @@ mod library;
 mod memory;
 mod opencl;
 mod printf;
+mod products;
 mod step;
 mod variables;
 

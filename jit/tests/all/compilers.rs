@@ -57,6 +57,22 @@ fn a_volatile_copy_of_a_parameter_is_read_from_private_memory() {
     }
 }
 
+#[test]
+fn a_sum_is_reordered_to_fuse_every_product_only_where_that_is_allowed() {
+    let body = "%a = Load %f32 %own; %b = Bitcast %f32 %x; %aa = FMul %f32 %a %a; %bb = FMul %f32 %b %b
+        %squares = FAdd %f32 %aa %bb; %sum = FAdd %f32 %squares %a; Store %own %sum";
+    let device = Device { target: Target::Ptx { sm: 90 }, sub_group_size: 32 };
+    for (liberties, fused) in [(0x1_0000, 1), (0x3_0004, 2)] {
+        if available(&device.target) {
+            let allow = |name| format!("Decorate %{name} FPFastMathMode {liberties}\n");
+            let program =
+                link(&[&kernel(&["aa", "bb", "squares", "sum"].map(allow).concat(), body)]).unwrap();
+            let ptx = program.compile("main", &device, None).unwrap().binary;
+            assert_eq!(String::from_utf8_lossy(&ptx).matches("fma.rn.f32").count(), fused);
+        }
+    }
+}
+
 /// A kernel that needs every part of the device library.
 pub fn every_feature() -> String {
     let declarations = r#"
