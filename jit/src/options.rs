@@ -27,6 +27,8 @@ pub fn flags(target: &Target, liberties: Liberties) -> Vec<&'static str> {
         flags.extend(["-fcf-protection=none", "-fno-plt", "-s", "-nodefaultlibs", "-lm", "-lc", "-lgcc"]);
         // GCC would move a call under the condition that its result is used, and then not vectorise it.
         flags.push("--param=sink-frequency-threshold=0");
+        // It would fill a batch's column with narrow stores, which a wide load must then wait for.
+        flags.push("-fno-builtin");
         flags.extend(machine(target));
         if liberties.reassociation {
             flags.extend(["-fassociative-math", "-fno-signed-zeros"]);

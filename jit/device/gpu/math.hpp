@@ -4,6 +4,8 @@ namespace cl {
 
 INLINE f32 cbrt(f32 x) { return ::cbrtf(x); }
 INLINE f64 cbrt(f64 x) { return ::cbrt(x); }
+INLINE f32 erf(f32 x) { return ::erff(x); }
+INLINE f64 erf(f64 x) { return ::erf(x); }
 INLINE f32 exp10(f32 x) { return ::exp10f(x); }
 INLINE f64 exp10(f64 x) { return ::exp10(x); }
 INLINE f32 log(f32 x) { return ::logf(x); }

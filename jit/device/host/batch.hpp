@@ -96,9 +96,11 @@ INLINE void send(u32 &mask, u32 chosen, u32 &waiting) {
   }
 
 // It may compute, though, if its results are dropped.
+#define LIGHT_PASS(...) ALL_LANES(lane_bits.of[lane] & mask, __VA_ARGS__)
+
 #define PURE_PASS(...)                                                 \
   if (mask != whole_batch && count_ones(mask) >= fewest_for_vectors) { \
-    ALL_LANES(lane_bits.of[lane] & mask, __VA_ARGS__)                  \
+    LIGHT_PASS(__VA_ARGS__)                                            \
   } else {                                                             \
     VECTOR_PASS(__VA_ARGS__)                                           \
   }

@@ -31,6 +31,19 @@ INLINE f32 log(f32 x) {
   return (x > 0) & (x < highest<f32>()) ? result : special;
 }
 
+f64 erf(f64) IN_LIBRARY(erf);
+
+// The library's vector version gathers from a table. This fitted ratio is within 8 ulp, and SYCL allows 16.
+INLINE f32 erf(f32 x) {
+  const f32 size = __builtin_fabsf(x), z = x * x;
+  const f32 high_above = 3.765654e-3f + z * (2.848838e-4f + z * 2.050084e-6f);
+  const f32 high_below = 1.496929e-2f + z * (1.1625449e-3f + z * 3.809174e-5f);
+  const f32 above = 1.1283791f + z * (0.19040729f + z * (0.052748837f + z * high_above));
+  const f32 below = 1 + z * (0.5020768f + z * (0.11410946f + z * high_below));
+  const f32 ratio = size * above / below;
+  return __builtin_copysignf((size >= 3.92f) | (ratio > 1) ? 1 : ratio, x);
+}
+
 f32 exp10(f32) asm("exp10f");
 f64 exp10(f64) asm("exp10");
 INLINE f32 rsqrt(f32 x) { return 1 / __builtin_sqrtf(x); }

@@ -33,7 +33,7 @@ impl Body<'_, '_> {
             _ => {
                 let families: [(fn(&mut _, &_) -> _, _); 7] = [
                     (Self::memory, memory_effect(instruction.op)),
-                    (Self::arithmetic, Effect::None),
+                    (Self::arithmetic, arithmetic_effect(instruction.op)),
                     (Self::convert, Effect::None),
                     (Self::composite, Effect::None),
                     (Self::group, Effect::Unknown),
@@ -60,6 +60,11 @@ impl Body<'_, '_> {
 
 fn memory_effect(op: Op) -> Effect {
     if op == Op::Load { Effect::Read } else { Effect::Write }
+}
+
+fn arithmetic_effect(op: Op) -> Effect {
+    use Op::*;
+    if matches!(op, UDiv | UMod | SDiv | SRem | SMod | FRem | FMod) { Effect::Division } else { Effect::None }
 }
 
 /// Whether it is one of the cheap instructions that addresses are made with.

@@ -41,6 +41,8 @@ pub enum Effect {
     /// It only hands a value on.
     Copy,
     None,
+    /// Nothing, but vectors cannot do it.
+    Division,
     /// Nothing, but it takes many operations.
     Costly,
     Read,

@@ -160,8 +160,8 @@ fn write_block(place: usize, block: &Block, names: &mut State<String>) -> String
         to.into_iter().for_each(|to| names[to] = v.clone());
     }
     let (value, c) = (&names[block.register], format!("%c{place}"));
-    let bits =
-        format!("{c}a = ShiftRightLogical %u32 {value} %#1; {c}b = UMod %u32 {c}a %#{}", block.targets.len());
+    let last = block.targets.len().saturating_sub(1);
+    let bits = format!("{c}a = ShiftRightLogical %u32 {value} %#1; {c}b = BitwiseAnd %u32 {c}a %#{last}");
     text + &match block.targets[..] {
         [only] => format!("Branch %b{only}"),
         [a, b] if block.register == FUEL => {

@@ -35,6 +35,17 @@ impl Graph {
         &self.successors[place]
     }
 
+    /// Where the other lanes may be waiting while some run `place`.
+    pub fn waiting_places(&self, place: usize) -> impl Iterator<Item = usize> {
+        let waits = move |&(from, to): &(usize, usize)| {
+            let is_left = |blocks: &Range<usize>| {
+                blocks.contains(&place) && blocks.contains(&from) && !blocks.contains(&to)
+            };
+            if from < place { to > place || to <= from } else { self.loops.iter().any(is_left) }
+        };
+        self.edges(0..self.successors.len()).filter(waits).map(|(_, to)| to)
+    }
+
     /// Whether some lanes could start a loop around `place` again while others have yet to reach it.
     pub fn may_overtake_at(&self, place: usize) -> bool {
         self.loops.iter().any(|blocks| blocks.contains(&place) && self.has_several_ways_back(blocks))

@@ -54,6 +54,15 @@ pub fn write(mut record: Record) -> Option<Batched> {
     })
 }
 
+/// Which lanes a version of a block is written for.
+#[derive(Clone, Copy, PartialEq)]
+enum Lanes {
+    Any,
+    All,
+    /// Any, but in vectors however few they are.
+    AnyInVectors,
+}
+
 struct Writer<'r> {
     record: &'r Record<'r>,
     plan: &'r Plan<'r>,
@@ -77,23 +86,23 @@ impl Writer<'_> {
         for (place, block) in self.record.blocks.iter().enumerate() {
             self.line(format!("u32 at{} = {};", block.label, if place == 0 { "batch.mask" } else { "0" }));
         }
-        self.blocks(0..self.record.blocks.len(), false);
+        self.blocks(0..self.record.blocks.len(), Lanes::Any);
         self.code
     }
 
-    fn blocks(&mut self, Range { start: mut place, end }: Range<usize>, is_whole: bool) {
+    fn blocks(&mut self, Range { start: mut place, end }: Range<usize>, lanes: Lanes) {
         while place < end {
             let inner = self.record.loops.iter().find(|blocks| blocks.start == place);
             match inner {
                 Some(blocks) => self.write_loop(blocks),
-                None => self.block(place, is_whole),
+                None => self.block(place, lanes),
             }
             place = inner.map_or(place + 1, |blocks| blocks.end);
         }
     }
 
-    /// An innermost loop in which no lanes part gets a version for whole batches, which can keep its
-    /// columns in registers.
+    /// Columns stay in registers only through a loop that never takes lanes one by one. So an innermost loop
+    /// gets a version for whole batches if no lanes part in it, and runs only in vectors if it is light.
     fn write_loop(&mut self, blocks: &Range<usize>) {
         let label = self.record.blocks[blocks.start].label;
         let is_innermost =
@@ -101,26 +110,28 @@ impl Writer<'_> {
         let stays_together = self.record.blocks[blocks.clone()]
             .iter()
             .all(|block| self.plan.variations.is_shared(block.selector));
-        let whole = (is_innermost && stays_together).then_some((" == whole_batch", true));
-        for (test, is_whole) in whole.into_iter().chain([("", false)]) {
+        let whole = (is_innermost && stays_together).then_some((" == whole_batch", Lanes::All));
+        let is_light = is_innermost && self.plan.is_light(blocks.clone());
+        let rest = ("", if is_light { Lanes::AnyInVectors } else { Lanes::Any });
+        for (test, lanes) in whole.into_iter().chain([rest]) {
             self.line(format!("while (at{label}{test}) {{"));
-            self.block(blocks.start, is_whole);
-            self.blocks(blocks.start + 1..blocks.end, is_whole);
+            self.block(blocks.start, lanes);
+            self.blocks(blocks.start + 1..blocks.end, lanes);
             self.line("}");
         }
     }
 
-    fn block(&mut self, place: usize, is_whole: bool) {
+    fn block(&mut self, place: usize, lanes: Lanes) {
         let (block, pieces) = (&self.record.blocks[place], &self.plan.pieces[place]);
         self.line(format!("if (u32 mask = take(at{})) {{", block.label));
-        if is_whole {
+        if lanes == Lanes::All {
             self.line("mask = whole_batch;");
         }
         (0..block.conditions().count()).for_each(|index| self.line(format!("u32 taken{index} = 0;")));
         for piece in pieces {
             match piece {
                 Piece::Once(step) => self.code += &step.code,
-                Piece::EachLane(pass) => self.pass(pass),
+                Piece::EachLane(pass) => self.pass(pass, place, lanes),
             }
         }
         for (index, edge) in block.edges.iter().enumerate() {
@@ -136,10 +147,11 @@ impl Writer<'_> {
         self.line("}");
     }
 
-    fn pass(&mut self, pass: &Pass) {
+    fn pass(&mut self, pass: &Pass, place: usize, lanes: Lanes) {
         self.line(match pass.effect() {
             _ if pass.is_scalar => "SCALAR_PASS(",
             Effect::Read | Effect::Write => "VECTOR_PASS(",
+            _ if lanes == Lanes::AnyInVectors => "LIGHT_PASS(",
             _ => "PURE_PASS(",
         });
         let mut ready = HashSet::new();
@@ -153,9 +165,9 @@ impl Writer<'_> {
         // Last, so that one phi's new value cannot reach another.
         let written = pass.steps.iter().filter_map(|step| Some(step.writes?.0));
         for (variable, column) in written.map(|variable| (variable, self.plan.column(variable))) {
-            let idle_lanes_need_theirs = !matches!(column, Variable::Value(_));
-            let condition = if idle_lanes_need_theirs { "is_active" } else { "true" };
             if self.plan.columns.contains_key(&column) {
+                let condition =
+                    if self.plan.must_spare_idle_lanes(column, place) { "is_active" } else { "true" };
                 self.line(format!("{}.set(lane, {variable}, {condition});", column_name(column)));
             }
         }

@@ -18,8 +18,14 @@ struct Feed {
     source: Option<Id>,
 }
 
-/// For each phi that stays in place, the phi that its column is named after.
-pub fn share_columns(record: &Record, graph: &Graph, variations: &Variations) -> HashMap<Id, Id> {
+pub struct Phis {
+    /// For each phi that stays in place, the phi that its column is named after.
+    pub columns: HashMap<Id, Id>,
+    /// For each block, the phis whose values a lane that waits for it still needs.
+    pub awaited: Vec<BTreeSet<Id>>,
+}
+
+pub fn share_columns(record: &Record, graph: &Graph, variations: &Variations) -> Phis {
     let feed = |(place, step): (usize, &Step)| match step.writes? {
         (incoming @ Variable::Incoming(phi), _) if !variations.is_shared(Some(incoming)) => {
             Some(Feed { place, phi, source: step.reads.first().map(|read| read.id()) })
@@ -28,7 +34,7 @@ pub fn share_columns(record: &Record, graph: &Graph, variations: &Variations) ->
     };
     let feeds: Vec<_> = record.steps().filter_map(feed).collect();
     let phis = feeds.iter().map(|feed| feed.phi).collect();
-    let needed_after = needed_after_blocks(record, graph, &phis);
+    let (mut awaited, needed_after) = needed_around_blocks(record, graph, &phis);
 
     let can_share = |group: &BTreeSet<Id>| {
         let feeds: Vec<_> = feeds.iter().filter(|feed| group.contains(&feed.phi)).collect();
@@ -52,11 +58,16 @@ pub fn share_columns(record: &Record, graph: &Graph, variations: &Variations) ->
             columns.extend(group.into_iter().map(|phi| (phi, a)));
         }
     }
-    columns
+    record.steps().for_each(|(place, step)| awaited[place].extend(step.phi()));
+    Phis { columns, awaited }
 }
 
-/// For each block, those of `phis` whose values may still be read after it.
-fn needed_after_blocks(record: &Record, graph: &Graph, phis: &BTreeSet<Id>) -> Vec<BTreeSet<Id>> {
+/// For each block, those of `phis` whose values may still be read before it, and after it.
+fn needed_around_blocks(
+    record: &Record,
+    graph: &Graph,
+    phis: &BTreeSet<Id>,
+) -> (Vec<BTreeSet<Id>>, Vec<BTreeSet<Id>>) {
     let mut needed_before = vec![BTreeSet::new(); record.blocks.len()];
     let mut needed_after = needed_before.clone();
     let mut changed = true;
@@ -72,5 +83,5 @@ fn needed_after_blocks(record: &Record, graph: &Graph, phis: &BTreeSet<Id>) -> V
             needed_before[place] = needed;
         }
     }
-    needed_after
+    (needed_before, needed_after)
 }

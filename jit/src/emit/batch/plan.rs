@@ -1,12 +1,13 @@
 //! Cuts each block into steps that are done once and passes over the lanes.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
 use super::graph::Graph;
-use super::phis;
+use super::phis::{self, Phis};
 use super::variation::{Variation, Variations};
 use crate::emit::step::{Block, Effect, Record, Step, Variable};
-use crate::spirv::{Id, Type};
+use crate::spirv::Type;
 
 /// What a step saves by being vectorised or shared, and what one that is neither loses, in plain operations.
 const COSTLY_GAIN: i64 = 10;
@@ -34,7 +35,8 @@ pub struct Plan<'r> {
     pub pieces: Vec<Vec<Piece<'r>>>,
     /// The variables that carry a value for each lane from one pass to another.
     pub columns: BTreeMap<Variable, &'r Type>,
-    shared_columns: HashMap<Id, Id>,
+    phis: Phis,
+    graph: &'r Graph,
 }
 
 impl Pass<'_> {
@@ -54,12 +56,20 @@ impl Pass<'_> {
     }
 }
 
+fn passes_in<'b, 'r>(blocks: &'b [Vec<Piece<'r>>]) -> impl Iterator<Item = &'b Pass<'r>> {
+    blocks
+        .iter()
+        .flatten()
+        .filter_map(|piece| if let Piece::EachLane(pass) = piece { Some(pass) } else { None })
+}
+
 impl<'r> Plan<'r> {
-    pub fn new(record: &'r Record<'r>, graph: &Graph) -> Self {
+    pub fn new(record: &'r Record<'r>, graph: &'r Graph) -> Self {
         let variations = Variations::find(record, graph);
         let mut plan = Self {
             definitions: record.steps().filter_map(|(_, step)| Some((step.writes?.0, step))).collect(),
-            shared_columns: phis::share_columns(record, graph, &variations),
+            phis: phis::share_columns(record, graph, &variations),
+            graph,
             pieces: Vec::new(),
             columns: BTreeMap::new(),
             variations,
@@ -73,7 +83,26 @@ impl<'r> Plan<'r> {
 
     /// The column that holds `variable`.
     pub fn column(&self, variable: Variable) -> Variable {
-        self.shared_columns.get(&variable.id()).map_or(variable, |&id| Variable::Incoming(id))
+        self.phis.columns.get(&variable.id()).map_or(variable, |&id| Variable::Incoming(id))
+    }
+
+    /// Whether a write to `column` at `place` must leave the cells of idle lanes alone.
+    pub fn must_spare_idle_lanes(&self, column: Variable, place: usize) -> bool {
+        let mut awaited = self.graph.waiting_places(place).flat_map(|other| &self.phis.awaited[other]);
+        match column {
+            Variable::Value(_) => false,
+            Variable::Kept(_) => true,
+            Variable::Incoming(_) => awaited.any(|&phi| self.column(Variable::Incoming(phi)) == column),
+        }
+    }
+
+    /// Whether these blocks do so little for each lane that idle lanes may as well do it too.
+    pub fn is_light(&self, blocks: Range<usize>) -> bool {
+        let is_light = |step: &&Step| {
+            step.effect <= Effect::None
+                && step.writes.is_none_or(|(_, ty)| ty.scalar().is_some() && ty.lanes() == 1)
+        };
+        passes_in(&self.pieces[blocks]).all(|pass| pass.steps.iter().all(is_light))
     }
 
     /// Whether it copies a column onto itself.
@@ -98,10 +127,7 @@ impl<'r> Plan<'r> {
     }
 
     pub fn passes(&self) -> impl Iterator<Item = &Pass<'r>> {
-        self.pieces
-            .iter()
-            .flatten()
-            .filter_map(|piece| if let Piece::EachLane(pass) = piece { Some(pass) } else { None })
+        passes_in(&self.pieces)
     }
 
     fn type_of(&self, variable: Variable) -> Option<&'r Type> {
