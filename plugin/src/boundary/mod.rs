@@ -11,6 +11,7 @@ mod extract;
 mod handles;
 mod info;
 mod numbering;
+mod opencl_device;
 
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};

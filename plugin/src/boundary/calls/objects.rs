@@ -6,7 +6,8 @@ use std::sync::Arc;
 use crate::backend::{NativeHandle, Priority};
 use crate::boundary::extract::Input;
 use crate::boundary::{
-    Created, Info, Opaque, Out, Pointer, Raw, Released, extract, ignore_stale, ignore_torn_down, slice,
+    Created, Info, Opaque, Out, Pointer, Raw, Released, extract, ignore_stale, ignore_torn_down,
+    opencl_device, slice,
 };
 use crate::error::{Result, bail, ensure, error};
 use crate::handle::{Object, Ref, RefList};
@@ -45,7 +46,9 @@ pub fn backend_option(_: Ref<Platform>, option: &str, answer: Out<*const std::ff
 }
 
 pub fn native_device(device: Ref<Device>, native: Out<NativeHandle>) -> Result {
-    device.native().map(|handle| native.set(handle))
+    let is_opencl_gpu = device.takes_spirv() && !device.description().is_cpu();
+    native.set(if is_opencl_gpu { opencl_device::handle() } else { device.native()? });
+    Ok(())
 }
 
 pub fn device_from_native(
