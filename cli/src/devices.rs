@@ -1,6 +1,6 @@
 //! `syclone devices`.
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -17,11 +17,13 @@ pub struct Options {
 
 pub fn list(options: &Options) -> Result<()> {
     let survey = Plugin::open()?.survey()?;
-    if options.json {
-        writeln!(io::stdout(), "{:#}", json!({"devices": survey.devices, "absent": survey.absent}))?;
+    let printed = if options.json {
+        writeln!(io::stdout(), "{:#}", json!({"devices": survey.devices, "absent": survey.absent}))
     } else {
-        print_table(&survey)?;
-    }
+        print_table(&survey)
+    };
+    // A reader such as `head` may have seen enough.
+    printed.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
     ensure!(!survey.devices.is_empty(), "there are no devices");
     Ok(())
 }

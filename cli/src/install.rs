@@ -13,7 +13,7 @@ use crate::toolkit::{Occupant, Toolkit};
 
 #[derive(clap::Args)]
 pub struct Place {
-    /// The toolkit's folder, or a program that is linked to it [default: the one in this environment]
+    /// The toolkit's folder, its compiler, or a program that uses it [default: the one in this environment]
     toolkit: Option<PathBuf>,
 }
 
@@ -29,7 +29,9 @@ pub struct Options {
 impl Place {
     fn find(&self) -> Result<Toolkit> {
         match &self.toolkit {
-            Some(path) => Toolkit::at(path),
+            Some(path) => Toolkit::at(path)?.with_context(|| {
+                format!("{} is no SYCL toolkit: name the folder that holds libsycl.so", path.display())
+            }),
             None => {
                 Toolkit::of_environment(&find_plugin()?)?.context("found no SYCL toolkit: name its folder")
             }
@@ -76,7 +78,10 @@ pub fn uninstall(place: &Place) -> Result<()> {
             Occupant::Nothing => {}
             Occupant::OurLink(_) => changes.push(Change::Remove(name.clone())),
             Occupant::OurFile => {
-                bail!("{} is not from `syclone install`: use `pip uninstall syclone`", name.display())
+                bail!(
+                    "{} is not from `syclone install`: run `pip uninstall syclone`, or delete it",
+                    name.display()
+                )
             }
             Occupant::Other => continue,
         }
@@ -86,7 +91,7 @@ pub fn uninstall(place: &Place) -> Result<()> {
 }
 
 fn make(changes: &[Change], toolkit: &Toolkit, reason_for_none: &str) -> Result<()> {
-    let folder = toolkit.runtime.library.with_file_name("");
+    let folder = toolkit.folder();
     // A closed pipe must not leave the job half done.
     let say = |text: String| drop(writeln!(io::stdout(), "{text}"));
     if changes.is_empty() {

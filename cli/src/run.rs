@@ -76,7 +76,7 @@ pub fn find_plugin() -> Result<PathBuf> {
         ["libsyclone.so", "../lib/libsyclone.so"].map(|name| own_path.with_file_name(name));
     beside.canonicalize().or_else(|_| in_lib.canonicalize()).ok().with_context(|| {
         format!(
-            "the plugin is at neither {} nor {}: `cargo build` makes it beside syclone",
+            "the plugin is at neither {} nor {}: reinstall both, or build both with `cargo build`",
             beside.display(),
             in_lib.display()
         )

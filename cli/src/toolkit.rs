@@ -36,16 +36,20 @@ pub enum Occupant {
 }
 
 impl Toolkit {
-    /// From its root, its lib folder, or a program that is linked to it.
-    pub fn at(path: &Path) -> Result<Self> {
+    /// From its root, its lib or bin folder, a file in one of those, or a program that is linked to it.
+    pub fn at(path: &Path) -> Result<Option<Self>> {
         ensure!(path.exists(), "{} does not exist", path.display());
-        let runtime = match sycl_runtime::elf_file(path.canonicalize()?.as_ref()) {
-            Some(program) => SyclRuntime::linked_by(&program)?,
-            None => SyclRuntime::first_in(["", "lib", "compiler/latest/lib"].map(|part| path.join(part)))?,
-        };
-        Ok(Self {
-            runtime: runtime.with_context(|| format!("found no libsycl.so.N for {}", path.display()))?,
-        })
+        // A virtual environment's `python` is a link to a file outside it, so links stay as they are.
+        let path = std::path::absolute(path)?;
+        if let Some(program) = sycl_runtime::elf_file(path.as_ref())
+            && let Some(runtime) = SyclRuntime::linked_by(&program)?
+        {
+            return Ok(Some(Self { runtime }));
+        }
+        let folder = if path.is_dir() { path } else { path.with_file_name("") };
+        let parts: &[_] =
+            if folder.ends_with("bin") { &["../lib"] } else { &["", "lib", "compiler/latest/lib"] };
+        Ok(SyclRuntime::first_in(parts.iter().map(|part| folder.join(part)))?.map(|runtime| Self { runtime }))
     }
 
     /// The first on the library path, beside the plugin, in the active environment, or with the compiler.
@@ -58,6 +62,10 @@ impl Toolkit {
             .chain(environments.map(|root| Path::new(&root).join("lib")))
             .chain(compiler.map(|compiler| compiler.with_file_name("../lib")));
         Ok(SyclRuntime::first_in(folders)?.map(|runtime| Self { runtime }))
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.runtime.library.parent().unwrap_or(&self.runtime.library)
     }
 
     pub fn speaks_pi(&self) -> bool {

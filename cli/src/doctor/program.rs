@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use syclone_jit::targets_in_elf;
 
 use super::Report;
@@ -13,15 +13,22 @@ pub struct Program {
     pub path: PathBuf,
     /// Those of its libraries too, by DPC++'s names.
     pub targets: Vec<&'static str>,
+    missing_libraries: Vec<String>,
 }
 
 impl Program {
     pub fn read(name: &Path) -> Result<Self> {
         let path = which::which(name).unwrap_or_else(|_| name.into());
-        let path = path.canonicalize().with_context(|| format!("cannot find {}", name.display()))?;
-        let mut files = Vec::from_iter(sycl_runtime::elf_file(path.as_ref()));
-        if !files.is_empty() {
-            files.extend(sycl_runtime::libraries_of(&path)?.into_iter().filter_map(|(_, file)| file));
+        ensure!(path.is_file(), "{} is not a file, nor a command on PATH", name.display());
+        let (mut files, mut missing_libraries) = (Vec::new(), Vec::new());
+        if let Some(program) = sycl_runtime::elf_file(std::path::absolute(&path)?.as_ref()) {
+            for (name, file) in sycl_runtime::libraries_of(&program)? {
+                match file {
+                    Some(file) => files.push(file),
+                    None => missing_libraries.push(name.to_string_lossy().into_owned()),
+                }
+            }
+            files.push(program);
         }
         let mut targets = Vec::new();
         for found in files.iter().filter_map(|file| targets_in_elf(file).ok()) {
@@ -30,11 +37,15 @@ impl Program {
         }
         targets.sort_unstable();
         targets.dedup();
-        Ok(Self { path, targets })
+        Ok(Self { path, targets, missing_libraries })
     }
 
     pub(super) fn check(&self, survey: &Survey, report: &mut Report) {
         let (name, targets) = (self.path.display(), self.targets.join(" and "));
+        if !self.missing_libraries.is_empty() {
+            let missing = self.missing_libraries.join(", ");
+            report.fail("program", format_args!("{name} cannot find {missing}: set LD_LIBRARY_PATH"));
+        }
         let takers =
             survey.devices.iter().filter(|device| self.targets.iter().any(|target| device.takes(target)));
         let takers: Vec<_> = takers.map(|device| device.id()).collect();

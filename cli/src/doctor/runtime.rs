@@ -4,7 +4,6 @@ use anyhow::{Context, Result};
 
 use super::{Program, Report};
 use crate::plugin::Plugin;
-use crate::sycl_runtime::SyclRuntime;
 use crate::toolkit::{Occupant, Toolkit};
 
 /// Gives the toolkit, if the plugin is installed in it.
@@ -14,7 +13,8 @@ pub fn check(plugin: &Plugin, program: Option<&Program>, report: &mut Report) ->
     report.pass("runtime", format_args!("{release} ({})", toolkit.runtime.library.display()));
 
     let file = toolkit.slots().next()?.path;
-    let advice = "start programs with `syclone run --`, or run `syclone install";
+    let install = format!("syclone install {}", toolkit.folder().display());
+    let advice = format!("start programs with `syclone run --`, or run `{install}");
     match report.require("install", Occupant::of(&file))? {
         Occupant::Nothing => {
             report.note("install", format_args!("Syclone is not installed there: {advice}`"))
@@ -23,10 +23,10 @@ pub fn check(plugin: &Plugin, program: Option<&Program>, report: &mut Report) ->
             report.note("install", format_args!("{} is another plugin: {advice} --force`", file.display()));
         }
         Occupant::OurLink(target) if !file.exists() => {
-            report.fail("install", format_args!("{} is gone: run `syclone install` again", target.display()));
+            report.fail("install", format_args!("{} is gone: run `{install}`", target.display()));
         }
         Occupant::OurLink(target) if target != plugin.path => {
-            let advice = "run `syclone install` to use this one";
+            let advice = format!("run `{install}` to use this one");
             report.note("install", format_args!("the runtime loads {}: {advice}", target.display()));
             return Some(toolkit);
         }
@@ -39,10 +39,8 @@ pub fn check(plugin: &Plugin, program: Option<&Program>, report: &mut Report) ->
 }
 
 fn find(plugin: &Plugin, program: Option<&Program>) -> Result<Toolkit> {
-    if let Some(runtime) =
-        program.map(|program| SyclRuntime::used_by(&[program.path.clone().into()])).transpose()?.flatten()
-    {
-        return Ok(Toolkit { runtime });
+    if let Some(toolkit) = program.map(|program| Toolkit::at(&program.path)).transpose()?.flatten() {
+        return Ok(toolkit);
     }
     Toolkit::of_environment(&plugin.path)?.context(
         "found no SYCL runtime: name a program, put the toolkit's lib folder on LD_LIBRARY_PATH, \

@@ -22,6 +22,10 @@ pub fn check(survey: &Survey, targets: &[&str], installed: Option<&Toolkit>, rep
     }
 
     let Some(selector) = text(SELECTOR) else { return };
+    if selector.split(';').any(|term| !term.is_empty() && !term.contains(':')) {
+        let advice = "write terms such as '*:gpu' or 'cuda:0', with `;` between them";
+        return report.fail("selector", format_args!("{SELECTOR}={selector} is malformed: {advice}"));
+    }
     let mut wanted: Vec<_> = survey.devices.iter().flat_map(|device| labels(device, targets)).collect();
     wanted.sort_unstable();
     wanted.dedup();
