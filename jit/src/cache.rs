@@ -215,6 +215,54 @@ mod tests {
     }
 
     #[test]
+    fn an_entry_with_a_right_checksum_and_wrong_contents_is_read_within_its_bounds() {
+        let (whole, mut rng, mut misses) = (encode(&kernel(1)), fastrand::Rng::with_seed(8), 0);
+        for _ in 0..5000 {
+            let mut bytes = whole.clone();
+            (0..rng.usize(1..4)).for_each(|_| bytes[rng.usize(..64)] = rng.u8(..));
+            bytes.truncate(rng.usize(..2 * whole.len()));
+            match decode(&bytes) {
+                Some(kernel) => assert_eq!(encode(&kernel).len(), bytes.len()),
+                None => misses += 1,
+            }
+        }
+        assert!((1..5000).contains(&misses));
+    }
+
+    /// The system kills a process at the write that passes its limit on the size of a file.
+    fn be_killed_at_byte(count: u64, write: impl FnOnce()) {
+        let mut status = 0;
+        // SAFETY: the child takes no lock that another thread could hold, and never returns.
+        unsafe {
+            let child = libc::fork();
+            if child == 0 {
+                libc::prctl(libc::PR_SET_DUMPABLE, 0);
+                libc::signal(libc::SIGXFSZ, libc::SIG_DFL);
+                libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: count, rlim_max: count });
+                write();
+                libc::_exit(0);
+            }
+            libc::waitpid(child, &mut status, 0);
+        }
+        assert_eq!(libc::WTERMSIG(status), libc::SIGXFSZ);
+    }
+
+    #[test]
+    fn a_writer_that_is_killed_spoils_no_entry_and_its_remains_are_cleared() {
+        let (_folder, cache) = cache();
+        for count in [0, 8, 16, 100, 270] {
+            cache.store(0, &kernel(1));
+            be_killed_at_byte(count, || cache.store(0, &kernel(2)));
+            be_killed_at_byte(count, || cache.store(1, &kernel(2)));
+            assert_eq!([cache.load(0), cache.load(1)], [Some(kernel(1)), None]);
+        }
+        cache.store(1, &Kernel { binary: vec![0; 920], ..kernel(1) });
+        let files = fs::read_dir(cache.folder_of(1)).unwrap();
+        let kept: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+        assert!(cache.load(1).is_some() && kept <= 1000, "{kept} bytes are kept");
+    }
+
+    #[test]
     fn entries_are_private_and_others_are_not_trusted() {
         let (_folder, cache) = cache();
         cache.store(0, &kernel(1));

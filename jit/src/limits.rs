@@ -1,4 +1,4 @@
-//! Sizes past which a module is refused. `docs/spirv.md` lists them for users.
+//! Sizes past which a module is refused. `docs/limits.md` lists them for users.
 
 pub const MODULE_BYTES: usize = 512 << 20;
 /// The universal limits of the SPIR-V specification.
@@ -11,11 +11,11 @@ pub const ALIGNMENT: u64 = 4096;
 pub const GLOBAL_BYTES: u64 = 16 << 30;
 pub const INITIALISED_BYTES: u64 = 256 << 20;
 /// Constants may share parts, so a short module can spell a vast one.
-pub const CONSTANT_PARTS: u64 = 1 << 24;
+pub const CONSTANT_PARTS: u64 = 1 << 22;
 
 /// What one kernel reaches.
 pub const KERNEL_INSTRUCTIONS: u64 = 1 << 20;
-pub const SOURCE_BYTES: usize = 64 << 20;
+pub const SOURCE_BYTES: usize = 16 << 20;
 /// As on NVIDIA GPUs.
 pub const PRIVATE_BYTES: u64 = 512 << 10;
 /// On the host, where a whole group's stacks must fit in 4 GiB.

@@ -62,6 +62,12 @@ impl<'u, 'p> Body<'u, 'p> {
         self.code += &format!("  {statement};\n");
     }
 
+    pub fn check_length(&self) -> Result<()> {
+        let written = self.code.len() + self.declarations.len();
+        ensure!(written <= limits::SOURCE_BYTES, "the C++ is over {} bytes", limits::SOURCE_BYTES);
+        Ok(())
+    }
+
     /// The first of `count` numbers for places where work-items meet. They rise in program order.
     pub fn take_sites(&mut self, count: u64) -> String {
         self.summary.sites += count;
@@ -219,6 +225,7 @@ impl<'u, 'p> Body<'u, 'p> {
             self.declarations += &format!("  store<1>(ptr(&v{id}) + {offset}, {address});\n");
         }
         self.defined.insert(id);
-        Ok(())
+        // One instruction may need thousands of these.
+        self.check_length()
     }
 }

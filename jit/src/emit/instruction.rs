@@ -4,15 +4,13 @@ use rspirv::spirv::Op;
 
 use super::body::Body;
 use super::step::Effect;
-use crate::error::{Result, bail, ensure};
-use crate::limits;
+use crate::error::{Result, bail};
 use crate::spirv::{Instruction, Scalar};
 
 impl Body<'_, '_> {
     /// Writes any instruction but a terminator.
     pub fn instruction(&mut self, instruction: &Instruction) -> Result<Effect> {
-        let written = self.code.len() + self.declarations.len();
-        ensure!(written <= limits::SOURCE_BYTES, "the C++ is over {} bytes", limits::SOURCE_BYTES);
+        self.check_length()?;
         if let Some(read) = self.built_in_read(instruction) {
             return self.read_built_in(instruction, read);
         }

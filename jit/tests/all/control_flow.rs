@@ -217,6 +217,10 @@ fn write(blocks: &[Block]) -> String {
     text + "%end = Label"
 }
 
+pub fn random_kernel(seed: u64) -> String {
+    kernel("", &write(&generate(&mut Rng::with_seed(seed))))
+}
+
 #[test]
 fn random_control_flow_takes_the_interpreters_paths() {
     let mut batched = 0;

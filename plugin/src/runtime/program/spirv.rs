@@ -88,4 +88,20 @@ mod tests {
         assert_eq!(unpack(&binary).unwrap().unwrap(), modules);
         assert!((BINARY_MAGIC.len()..binary.len()).all(|size| unpack(&binary[..size]).unwrap().is_err()));
     }
+
+    #[test]
+    fn a_damaged_binary_is_refused_or_yields_no_more_than_it_holds() {
+        let mut module = SpirvModule::new(&SPIRV_MAGIC.repeat(2)).unwrap();
+        module.specialize(7, &[1, 2]);
+        let (whole, mut rng) = (pack(&[module.clone(), module]), fastrand::Rng::with_seed(8));
+        for _ in 0..5000 {
+            let mut binary = whole.clone();
+            (0..rng.usize(1..4))
+                .for_each(|_| binary[rng.usize(BINARY_MAGIC.len()..whole.len())] = rng.u8(..));
+            let modules = unpack(&binary).unwrap().unwrap_or_default();
+            assert!(modules.iter().map(|module| module.bytes.len()).sum::<usize>() < whole.len());
+        }
+        let nested_arrays = [BINARY_MAGIC, &vec![0x91; 1 << 20]].concat();
+        assert!(unpack(&nested_arrays).unwrap().is_err());
+    }
 }

@@ -1,6 +1,7 @@
 //! Choosing a device's code from a binary, and refusing a damaged one.
 
-use object::elf::{EM_AMDGPU, EM_CUDA};
+use object::elf::{EM_AMDGPU, EM_CUDA, SHT_NOTE};
+use rmpv::Value;
 
 use super::super::{bundle, elf, fatbinary};
 use crate::error::ErrorKind;
@@ -109,6 +110,71 @@ fn every_truncation_is_refused_and_no_huge_field_overflows() {
                 select(&damaged, device).err().is_none_or(|error| error.kind() == ErrorKind::InvalidBinary)
             );
         }
+    }
+}
+
+/// A code object whose one section is a note with this metadata.
+fn code_object(metadata: &[u8]) -> Vec<u8> {
+    let mut file = empty_elf(EM_AMDGPU, 0);
+    file[40] = 64;
+    file.splice(58.., [64, 0, 1, 0, 0, 0]);
+    let note = [[7, metadata.len() as u32, 32].map(u32::to_le_bytes).as_flattened(), b"AMDGPU\0\0", metadata]
+        .concat();
+    let section = [u64::from(SHT_NOTE) << 32, 0, 0, 128, note.len() as u64, 0, 4, 0];
+    [&file, section.map(u64::to_le_bytes).as_flattened(), &note].concat()
+}
+
+fn metadata_of_one_kernel() -> Vec<u8> {
+    let map = |pairs: [(&str, Value); 2]| Value::Map(pairs.map(|(key, value)| (key.into(), value)).into());
+    let argument = map([(".offset", 8.into()), (".size", 4.into())]);
+    let kernel = map([(".name", "scale".into()), (".args", vec![argument].into())]);
+    let target = "amdgcn-amd-amdhsa--gfx90a";
+    let mut bytes = Vec::new();
+    let metadata = map([("amdhsa.target", target.into()), ("amdhsa.kernels", vec![kernel].into())]);
+    rmpv::encode::write_value(&mut bytes, &metadata).unwrap();
+    bytes
+}
+
+#[test]
+fn metadata_that_nests_without_end_or_claims_a_vast_length_is_refused() {
+    let (one_element, vast_array, vast_text) = (0x91, [0xdd, 255, 255, 255, 255], [0xdb, 255, 255, 255, 255]);
+    for metadata in [&vec![one_element; 1 << 20][..], &vast_array, &vast_text] {
+        assert_eq!(
+            bundle::read_kernels(&code_object(metadata)).unwrap_err().kind(),
+            ErrorKind::InvalidBinary
+        );
+    }
+}
+
+#[test]
+fn random_damage_is_refused_or_stays_within_the_binary() {
+    let amd: fn(&[u8]) -> _ = |binary| bundle::select(binary, MI200).and_then(bundle::read_kernels).map(drop);
+    let nvidia: fn(&[u8]) -> _ = |binary| fatbinary::select(binary, "9.0").map(drop);
+    let (object, id) = (code_object(&metadata_of_one_kernel()), "hipv4-amdgcn-amd-amdhsa--gfx90a");
+    let table = [1, 128, object.len(), id.len()].map(usize::to_le_bytes);
+    let mut bundle = [b"__CLANG_OFFLOAD_BUNDLE__", table.as_flattened(), id.as_bytes()].concat();
+    bundle.resize(128, 0);
+    bundle.extend(&object);
+
+    let mut rng = fastrand::Rng::with_seed(8);
+    for (read, whole) in [(amd, object), (amd, bundle), (nvidia, fatbinary_of(&[(2, 80), (1, 90)]))] {
+        read(&whole).unwrap();
+        let damaged = |_| {
+            let mut binary = whole.clone();
+            for _ in 0..rng.usize(1..4) {
+                let byte = [0, 0xff, rng.u8(..)][rng.usize(..3)];
+                binary
+                    .iter_mut()
+                    .skip(rng.usize(..whole.len()))
+                    .take(rng.usize(1..9))
+                    .for_each(|b| *b = byte);
+            }
+            read(&binary).err()
+        };
+        let refusals: Vec<_> = (0..5000).filter_map(damaged).collect();
+        assert!(
+            refusals.len() > 500 && refusals.iter().all(|error| error.kind() == ErrorKind::InvalidBinary)
+        );
     }
 }
 
