@@ -212,6 +212,8 @@ impl Kernel {
         };
         let is_number = matches!(slot.size, 4 | 8);
         match argument {
+            // Other adapters take a 64-bit number for a 32-bit parameter. This loses none of its value.
+            Argument::Value([_, _, _, _, 0, 0, 0, 0]) if slot.size == 4 => Ok(slot),
             Argument::Value(bytes) => ensure_fits(bytes.len() == slot.size, &bytes.len()),
             Argument::Local(_) => ensure_fits(is_number, &"a local memory offset"),
             Argument::Sampler(sampler) => {

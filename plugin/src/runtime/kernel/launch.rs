@@ -171,7 +171,7 @@ impl Kernel {
             let mut put = |number: u64| to.copy_from_slice(&number.to_le_bytes()[..size]);
             match binding {
                 Binding::Value(words) => copy_value(words, to),
-                Binding::Bytes(value) => to.copy_from_slice(value),
+                Binding::Bytes(value) => to.copy_from_slice(&value[..size]),
                 Binding::Sampler(sampling) if is_nvptx() => put(nvptx::sampler(sampling).to_bits().into()),
                 Binding::Sampler(sampling) => put(sampling.to_bits().into()),
                 Binding::Local(local_size) => {

@@ -12,6 +12,7 @@ cases![
     too_large_an_offset,
     unset_arguments,
     wrong_arguments,
+    a_wide_number_is_taken_if_it_fits,
 ];
 
 #[track_caller]
@@ -149,5 +150,13 @@ fn wrong_arguments(t: &Test) -> Outcome {
     }
     queue.launch(&kernel, 1)?;
     assert_eq!(queue.download(&out)?, [7], "a refused argument replaced a good one");
+    Ok(())
+}
+
+fn a_wide_number_is_taken_if_it_fits(t: &Test) -> Outcome {
+    t.needs_syclone()?;
+    let (queue, out) = (t.queue()?, t.on_device(&[0u32])?);
+    queue.launch(&t.kernel("store", &[&out, &Bytes(&u64::from(u32::MAX).to_le_bytes())])?, 1)?;
+    assert_eq!(queue.download(&out)?, [u32::MAX]);
     Ok(())
 }
