@@ -1,11 +1,14 @@
 """Builds the wheel's files: `syclone`, and the plugin in the lib folder where pip and conda put DPC++."""
 
+from __future__ import annotations
+
 import os
 import shutil
 import subprocess
 import sysconfig
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
@@ -20,15 +23,15 @@ PLUGIN_NAMES = [
 
 
 class Hook(BuildHookInterface):
-    def initialize(self, version, build_data):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if not shutil.which("cargo"):
             raise SystemExit("cargo is missing: install Rust with rustup, or install Syclone from a wheel")
         profile = os.environ.get("SYCLONE_PROFILE", "release")
         target = Path(self.root, os.environ.get("CARGO_TARGET_DIR", "target"))
-        built, packages = target / profile, ["--package", "syclone", "--package", "syclone-cli"]
-        if profile == "dev":
-            # The tests' own build. Fewer packages would have other features, and be compiled anew.
-            built, packages = target / "debug", ["--workspace"]
+        built = target / ("debug" if profile == "dev" else profile)
+        # `scripts/package` wants the workspace. Fewer packages have other features, and compile anew.
+        is_packaging = "SYCLONE_PROFILE" in os.environ
+        packages = ["--workspace"] if is_packaging else ["--package", "syclone", "--package", "syclone-cli"]
         self.run("cargo", "build", "--locked", "--profile", profile, "--target-dir", target, *packages)
 
         self.staging = tempfile.TemporaryDirectory()
@@ -46,8 +49,8 @@ class Hook(BuildHookInterface):
         build_data["pure_python"] = False
         build_data["tag"] = "py3-none-" + sysconfig.get_platform().replace("-", "_")
 
-    def finalize(self, version, build_data, artifact_path):
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.staging.cleanup()
 
-    def run(self, *command):
+    def run(self, *command: str | Path) -> None:
         subprocess.run(command, cwd=self.root, check=True)

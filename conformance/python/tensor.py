@@ -36,5 +36,7 @@ print(f"{sys.argv[1]} on {device.name} [{device.sycl_platform.name}]")
 assert "Syclone" in device.sycl_platform.name
 for name, compute in CASES.items():
     found = tensor.asnumpy(compute(tensor, tensor.asarray(reals), tensor.asarray(integers)))
-    numpy.testing.assert_allclose(found, compute(numpy, reals, integers), 1e-12, 1e-12, err_msg=name, strict=True)
+    numpy.testing.assert_allclose(
+        found, compute(numpy, reals, integers), 1e-12, 1e-12, err_msg=name, strict=True
+    )
     print("ok", name)
