@@ -28,6 +28,12 @@ require() {
   ((${#missing[@]} == 0)) || die "$(printf '%s\n' "${missing[@]}")"
 }
 
+# With all targets, crates get the features that `cargo test` gives them, and so are compiled once.
+build_for_tests() {
+  require cargo c++
+  cargo build --manifest-path "$repository/Cargo.toml" --workspace --all-targets
+}
+
 # Runs a command under the `syclone` in the given folder, where Syclone's are the only devices.
 # DPC++ comes with a CPU device of its own, which a default queue would prefer to the host backend.
 on_syclone_devices() {
