@@ -18,6 +18,8 @@ CASES = {
     "blas": lambda xp, x: x @ x,
     "fft": lambda xp, x: xp.fft.fft(x[0]),
     "lapack": lambda xp, x: xp.linalg.inv(x),
+    # From some size on, oneMKL asks what the device is, even if it is a CPU.
+    "large": lambda xp, x: xp.linalg.solve(xp.eye(1200), xp.ones(1200)),
 }
 
 on_device = dpnp.asarray(matrix)

@@ -23,7 +23,12 @@ const FEATURES: &[Feature] = &[
         is_on_host: |host| host.native.is_some(),
         reason: "only CUDA tells the parameters of a loaded kernel",
     },
-    Feature { parts: &["MemGetNativeHandle"], call: "cuInit", is_on_host: |host| host.is_cpu(), reason: "" },
+    Feature {
+        parts: &["MemGetNativeHandle", "DeviceGetNativeHandle"],
+        call: "cuInit",
+        is_on_host: |host| host.is_cpu(),
+        reason: "",
+    },
     Feature {
         parts: &["NativeHandle", "NativeCommand"],
         call: "cuInit",

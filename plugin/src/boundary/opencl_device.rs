@@ -1,6 +1,6 @@
-//! The `cl_device_id` of a GPU that is labelled OpenCL. OpenCL refuses to do any work with it.
+//! The `cl_device_id` of a device that is labelled OpenCL. OpenCL refuses to do any work with it.
 //!
-//! oneMKL asks each such GPU for this handle, and for its parent, while it holds a spin lock that an
+//! oneMKL asks for this handle, and for its parent, while it holds a spin lock that an
 //! exception never releases. Given both, it goes on to throw "unknown GPU architecture". Refused either,
 //! it hangs in its next call.
 

@@ -139,7 +139,7 @@ impl Device {
     }
 
     /// The driver's handle. Under the OpenCL label it would be taken for an OpenCL handle, so there
-    /// this refuses, and with it every other call that passes native handles.
+    /// this refuses, and with it the other calls that pass the driver's handles.
     pub fn native(&self) -> Result<NativeHandle> {
         self.description().native.filter(|_| !self.takes_spirv()).ok_or_else(|| {
             error!(

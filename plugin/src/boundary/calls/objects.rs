@@ -46,8 +46,7 @@ pub fn backend_option(_: Ref<Platform>, option: &str, answer: Out<*const std::ff
 }
 
 pub fn native_device(device: Ref<Device>, native: Out<NativeHandle>) -> Result {
-    let is_opencl_gpu = device.takes_spirv() && !device.description().is_cpu();
-    native.set(if is_opencl_gpu { opencl_device::handle() } else { device.native()? });
+    native.set(if device.takes_spirv() { opencl_device::handle() } else { device.native()? });
     Ok(())
 }
 

@@ -15,7 +15,7 @@ cases![
     owned_memory_is_freed,
     owned_streams_and_events_are_destroyed: Traced,
     native_memory_works_as_usm,
-    the_host_device_has_handles_only_for_memory,
+    the_host_has_handles_for_memory_but_not_for_work,
 ];
 
 fn devices_go_both_ways(t: &Test) -> Outcome {
@@ -170,11 +170,12 @@ fn native_memory_works_as_usm(t: &Test) -> Outcome {
     Ok(driver.free(native.0)?)
 }
 
-/// Its platform is labelled OpenCL, so a runtime would give any handle to OpenCL.
-fn the_host_device_has_handles_only_for_memory(t: &Test) -> Outcome {
+/// Its platform is labelled OpenCL, so a runtime would give any handle to OpenCL. The device's own
+/// handle is one that OpenCL can take.
+fn the_host_has_handles_for_memory_but_not_for_work(t: &Test) -> Outcome {
     needs(t.backend == Backend::Host, "needs the host device")?;
     let queue = t.queue()?;
-    for handle in [t.device.native(), t.context().native(), queue.native(), queue.marker()?.native()] {
+    for handle in [t.context().native(), queue.native(), queue.marker()?.native()] {
         assert_fails!(handle, PI_ERROR_UNSUPPORTED_FEATURE | PI_ERROR_INVALID_OPERATION);
     }
     let buffer = t.buffer(&[1u32, 2])?;
