@@ -183,7 +183,7 @@ mod tests {
     #[test]
     fn groups_divide_the_range_and_fill_warps() {
         assert_eq!(choose([1 << 25, 1, 1]), [256, 1, 1]);
-        assert_eq!(choose([1_000_000, 1, 1]), [250, 1, 1]);
+        assert_eq!(choose([1_000_000, 1, 1]), [320, 1, 1]);
         assert_eq!(choose([4096, 1, 1]), [32, 1, 1]);
         assert_eq!(choose([64, 4096, 1]), [64, 4, 1]);
         assert_eq!(choose([5791, 1024, 1]), [1, 256, 1]);

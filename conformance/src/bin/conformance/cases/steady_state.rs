@@ -42,11 +42,8 @@ impl DriverCalls {
     }
 }
 
-/// Calls `measure` with a round of launches that has already run often, on each kind of queue.
-fn with_warm_launches(
-    t: &Test,
-    measure: impl Fn(pi_queue_properties, &dyn Fn() -> Outcome) -> Outcome,
-) -> Outcome {
+/// Asserts that `count` finds nothing in a round of launches that has run before, on each kind of queue.
+fn assert_none_when_warm(t: &Test, count: impl Fn(&dyn Fn() -> Outcome) -> Outcome<usize>) -> Outcome {
     t.needs_syclone()?;
     for flags in [0, OUT_OF_ORDER, PROFILING] {
         let (queue, data, buffer) = (t.queue_with(flags)?, t.on_device(&[0u32; 64])?, t.buffer(&[0u32; 64])?);
@@ -59,17 +56,23 @@ fn with_warm_launches(
             }
             Ok(())
         };
-        (0..10).try_for_each(|_| round())?;
-        measure(flags, &round)?;
+        (0..3).try_for_each(|_| round())?;
+        // Profiling reads the device's clock once a second, which may fall into any round.
+        let tries = if flags == PROFILING { 10 } else { 1 };
+        let mut found = Vec::new();
+        while found.len() < tries && found.last() != Some(&0) {
+            found.push(count(&round)?);
+        }
+        assert_eq!(found.last(), Some(&0), "flags {flags:#x}: {found:?}");
     }
     Ok(())
 }
 
 fn a_launch_creates_no_driver_object(t: &Test) -> Outcome {
-    with_warm_launches(t, |flags, round| {
+    assert_none_when_warm(t, |round| {
         let calls = DriverCalls::during(round)?;
-        assert_eq!((calls.count("launch"), calls.creations()), (100, 0), "flags {flags:#x}");
-        Ok(())
+        assert_eq!(calls.count("launch"), 100);
+        Ok(calls.creations())
     })
 }
 
@@ -79,11 +82,9 @@ fn a_launch_makes_no_heap_allocation(t: &Test) -> Outcome {
     let before = allocations::count();
     t.context();
     assert!(allocations::count() > before, "the plugin's allocations are not seen");
-    with_warm_launches(t, |flags, round| {
+    assert_none_when_warm(t, |round| {
         let before = allocations::count();
-        round()?;
-        assert_eq!(allocations::count() - before, 0, "flags {flags:#x}");
-        Ok(())
+        round().map(|()| allocations::count() - before)
     })
 }
 
