@@ -42,7 +42,7 @@ INLINE i32 previous_lane(Lanes lanes, Mask among) {
 template <class Operator, class T>
 INLINE T scan_among(Lanes lanes, Mask among, Operator combine, T value) {
   i32 source = previous_lane(lanes, among);
-  UNROLL()
+  EACH_SHUFFLE
   for (u32 reach = 1; reach < WIDTH; reach *= 2) {
     const T earlier = broadcast(lanes, value, source);
     if (source >= 0) value = combine(earlier, value);
@@ -70,7 +70,7 @@ template <class Operator, class T>
 INLINE T reduce(Lanes lanes, Operator combine, T value) {
   if (lanes.members != ~Mask(0))
     return broadcast(lanes, scan<true>(lanes, combine, value), last_lane(lanes.members));
-  UNROLL()
+  EACH_SHUFFLE
   for (u32 distance = WIDTH / 2; distance > 0; distance /= 2) {
     value = combine(value, broadcast(lanes, value, lane_id(lanes.item) ^ distance));
   }

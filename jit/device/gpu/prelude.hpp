@@ -11,6 +11,7 @@
 #define ASSUME_ALIGNED __builtin_assume_aligned
 #define PRAGMA(words) _Pragma(#words)
 #define UNROLL(count) PRAGMA(unroll count)
+#define EACH_SHUFFLE UNROLL()
 #define C_MATH(name) ::name
 
 #ifdef __clang__

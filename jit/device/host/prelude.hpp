@@ -10,6 +10,8 @@
 #define ASSUME(condition)
 #define ASSUME_ALIGNED(address, alignment) address
 #define UNROLL(count)
+// A shuffle is a switch of fibers, which is slow to compile.
+#define EACH_SHUFFLE _Pragma("GCC unroll 1")
 #define C_MATH(name) __builtin_##name
 #define COPY_BYTES __builtin_memcpy
 
