@@ -132,6 +132,7 @@ fn encode(Kernel { binary, entry, description }: &Kernel) -> Vec<u8> {
         description.required_sub_group_size.unwrap_or(0),
         description.sub_group_size,
         description.padded_dimensions,
+        description.strides.into(),
         description.ids_fit_int.into(),
         description.local_memory as u32,
         description.private_memory as u32,
@@ -142,8 +143,8 @@ fn encode(Kernel { binary, entry, description }: &Kernel) -> Vec<u8> {
 }
 
 fn decode(bytes: &[u8]) -> Option<Kernel> {
-    let numbers: &[[u8; 4]; 12] = bytes.as_chunks().0.first_chunk()?;
-    let [parameters, entry, x, y, z, required_width, width, padded, fit, local, private, stack] =
+    let numbers: &[[u8; 4]; 13] = bytes.as_chunks().0.first_chunk()?;
+    let [parameters, entry, x, y, z, required_width, width, padded, strides, fit, local, private, stack] =
         numbers.map(u32::from_le_bytes);
     let (parameters, rest) = bytes[size_of_val(numbers)..].split_at_checked(parameters as usize)?;
     let (entry, binary) = rest.split_at_checked(entry as usize)?;
@@ -156,6 +157,7 @@ fn decode(bytes: &[u8]) -> Option<Kernel> {
         required_sub_group_size: (required_width != 0).then_some(required_width),
         sub_group_size: width,
         padded_dimensions: padded,
+        strides: strides != 0,
         ids_fit_int: fit != 0,
         local_memory: local as usize,
         private_memory: private as usize,
@@ -179,6 +181,7 @@ mod tests {
             required_sub_group_size: Some(64),
             sub_group_size: 64,
             padded_dimensions: 2,
+            strides: true,
             ids_fit_int: true,
             local_memory: 128,
             private_memory: 5,

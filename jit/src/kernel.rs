@@ -42,6 +42,8 @@ pub struct Description {
     pub sub_group_size: u32,
     /// Along how many dimensions, from x on, the range may be padded. 0 if the kernel could tell.
     pub padded_dimensions: u32,
+    /// Each thread steps along x by the width of the grid, so a grid may be narrower than the range.
+    pub strides: bool,
     /// The kernel was built on the promise that every global id fits an `int`.
     pub ids_fit_int: bool,
     /// Bytes of local memory that the kernel takes besides its arguments.

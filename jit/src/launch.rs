@@ -12,6 +12,11 @@ pub const HIDDEN_SIZE: usize = 136;
 /// Stacks start at a cache line.
 const STACK_ALIGNMENT: usize = 64;
 
+/// A GPU takes as long to start a group as to run a short kernel, so each thread takes up to this many
+/// work-items, as long as that leaves a grid of this many groups: several times what any GPU holds at once.
+const MOST_STRIDES: u64 = 8;
+const FULL_GRID: u64 = 16384;
+
 /// A range of work-items, with x fastest. An unused dimension has offset 0 and size 1.
 #[derive(Clone, Copy, Debug)]
 pub struct NdRange {
@@ -90,8 +95,11 @@ impl Description {
         }
 
         let block = self.block(range, limits)?;
-        let groups = [0, 1, 2].map(|d| size[d].div_ceil(block[d]));
+        let mut groups = [0, 1, 2].map(|d| size[d].div_ceil(block[d]));
         let room = [0, 1, 2].map(|d| u64::from(limits.group_count[d]).min(limits.items[d] / block[d]));
+        if self.strides {
+            groups[0] = groups[0].div_ceil((product(groups) / FULL_GRID).clamp(1, MOST_STRIDES)).min(room[0]);
+        }
         let parts = [0, 1, 2].map(|d| groups[d].div_ceil(room[d]));
         if product(parts) > limits::LAUNCH_PARTS {
             return Err(LaunchError::Groups { groups, room });

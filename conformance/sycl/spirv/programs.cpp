@@ -96,6 +96,13 @@ TEST(awkward_ranges_keep_their_ids_and_sizes) {
   }
 }
 
+TEST(large_ranges_keep_their_ids_and_sizes) {
+  sycl::queue queue = test::queue();
+  if (!queue.get_device().is_gpu()) test::skip("only on a GPU does a thread take several work-items");
+  for (size_t count : {1 << 24, 13000027}) check_range(queue, sycl::range(count));
+  for (sycl::range<2> range : {sycl::range(2048, 4864), {2903, 3001}}) check_range(queue, range);
+}
+
 // GPUs take 65,535 groups along their two slow axes.
 TEST(folded_grids_keep_their_ids_and_sizes) {
   sycl::queue queue = test::queue();
@@ -168,7 +175,8 @@ TEST(printf_formats_every_kind_of_value) {
     });
     queue.wait_and_throw();
   });
-  CHECK_EQ(output,
+  // Intel's device may print a warning first.
+  CHECK_EQ(output.substr(test::on_syclone() ? 0 : output.find("-3|")),
            "-3|   42|ff  |010|253|-2|z|100%\n"
            "18446744073709551614|-2|fffffffffffffffe|2.50|-1.000000e+100|0.125\n"
            "\"quotes\" \\ */ ?\?/ \xc3\xa9\ttext|    %d\n");

@@ -22,3 +22,13 @@ INLINE bool enter(Item &item, const Launch &launch) {
   }
   return !is_padding;
 }
+
+// Moves on to this thread's next work-item, if it has one.
+INLINE bool advance(Item &item) {
+#if USES_STRIDES
+  item.global_id[0] += Index(gridDim.x) * item.group_size[0];
+  return item.global_id[0] < Index(item.launch->end_id[0]);
+#else
+  return false;
+#endif
+}

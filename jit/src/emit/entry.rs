@@ -17,6 +17,9 @@ use crate::spirv::{Id, Instruction, Kind, Specialized};
 /// The host backend aligns arguments to no more than this.
 const HOST_ALIGNMENT: u64 = 16;
 
+/// The most instructions in a kernel that is quick next to starting a group on a GPU.
+const SHORT_COST: u64 = 200;
+
 pub struct Entry {
     pub name: String,
     pub code: String,
@@ -44,6 +47,12 @@ pub fn write(unit: &mut Unit, kernel: Symbol, name: &str, description: &mut Desc
     }
     description.parameters = natives.iter().map(|native| native.kind).collect();
 
+    // A parameter that the kernel writes to would carry over from one work-item to the next.
+    let may_stride =
+        description.padded_dimensions > 0 && natives.iter().all(|native| native.own_copy.is_none());
+    description.strides = !unit.is_for_host && may_stride && is_short(unit, name);
+    unit.features.extend(description.strides.then_some(Feature::Strides));
+
     // Profilers show this name, so keep DPC++'s where it cannot be anything but a name.
     let plain =
         name.starts_with("_ZTS") && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -56,6 +65,21 @@ pub fn write(unit: &mut Unit, kernel: Symbol, name: &str, description: &mut Desc
         gpu_entry(name, &natives, &format!("{}({arguments})", function.name), description)
     };
     Ok(Entry { name: name.into(), code })
+}
+
+fn is_short(unit: &Unit, name: &str) -> bool {
+    // DPC++ wraps a kernel in loops that run once, and launches that when the range is not round.
+    let is_wrapper = ["RoundedRangeKernel", "__pf_kernel_wrapper"].iter().any(|part| name.contains(part));
+    let wrappers_loops = if !is_wrapper {
+        0
+    } else if unit.dimensions == 1 {
+        1
+    } else {
+        3
+    };
+    let functions = || unit.functions.values();
+    functions().all(|function| function.cost <= SHORT_COST)
+        && functions().map(|function| function.loops).sum::<usize>() <= wrappers_loops
 }
 
 fn native(
@@ -133,7 +157,8 @@ fn gpu_entry(name: &str, natives: &[Native], call: &str, description: &Descripti
     format!(
         r#"extern "C" __global__ void {bounds}{name}({parameters}IN_PLACE Launch launch) {{
   Item item;
-  if (enter(item, launch)) {call};
+  if (!enter(item, launch)) return;
+  UNROLL(1) do {call}; while (advance(item));
 }}
 "#
     )

@@ -36,6 +36,8 @@ pub struct Summary {
     inlined: bool,
     /// Instructions and words of private memory, with those of the functions inlined into it.
     pub cost: u64,
+    /// Its own, without those of the functions that it calls.
+    pub loops: usize,
     /// The places where work-items meet, counted through every call.
     pub sites: u64,
     /// Along the deepest chain of calls.
@@ -95,6 +97,7 @@ fn write_body(
         *body.use_counts.entry(operand).or_default() += 1;
     }
     let record = blocks::write(&mut body, &Flow::new(module, rest)?)?;
+    body.summary.loops = record.loops.len();
     body.summary.is_pure =
         record.is_pure() && rest.iter().all(|instruction| instruction.op != Op::Unreachable);
     let batched = (is_kernel && may_run_in_step(&body, &record)).then(|| batch::write(record)).flatten();

@@ -32,6 +32,8 @@ pub enum Feature {
     Printf,
     /// It has variables in memory, which a loop over work-items would share between its rounds.
     PrivateMemory,
+    /// On a GPU, each thread may run several work-items.
+    Strides,
     /// It has volatile reads.
     Volatile,
     /// Its work-items wait for each other.

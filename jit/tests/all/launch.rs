@@ -1,7 +1,8 @@
 //! Launch planning, and that a kernel undoes its padding and parts.
 
 use fastrand::Rng;
-use syclone_jit::{Description, LaunchError, Limits, Memory, NdRange};
+use syclone_jit::compiler::Target;
+use syclone_jit::{Description, Device, LaunchError, Limits, Memory, NdRange};
 
 use crate::assembly::{kernel, link};
 use crate::host;
@@ -58,6 +59,26 @@ fn awkward_ranges_get_whole_warps_and_little_padding() {
         let (threads, items) = (product(launch.grid) * product(launch.block), size.iter().product::<u64>());
         assert!(launch.block[0].is_multiple_of(32) && product(launch.block) >= 128, "{launch:?}");
         assert!(threads < u128::from(items) * 5 / 4, "{launch:?}");
+    }
+}
+
+#[test]
+fn only_a_short_kernel_that_cannot_see_its_group_gets_a_grid_narrower_than_a_large_range() {
+    let gpu = Device { target: Target::Cubin { sm: 90 }, sub_group_size: 32 };
+    let grids = |body, device, length| -> Vec<_> {
+        let description = link(&[&kernel("", body)]).unwrap().translate("main", device).unwrap().description;
+        let plan = description.plan(&host::line(length), &AMD, &Memory::default()).unwrap();
+        plan.launches().map(|launch| launch.grid[0]).collect()
+    };
+    let short = "Store %own %x";
+    assert_eq!(grids(short, &gpu, 1 << 20), [1 << 12]);
+    assert_eq!(grids(short, &gpu, 1 << 26), [1 << 15]);
+    assert_eq!(grids(short, &gpu, 1 << 40), [u32::MAX / 256]);
+
+    let looping = "Branch %loop; %loop = Label; %v = Load %u32 %own
+        %again = IEqual %bool %v %x; BranchConditional %again %loop %done; %done = Label";
+    for (body, device) in [(short, &host::HOST), (looping, &gpu), ("ControlBarrier %#2 %#2 %#0", &gpu)] {
+        assert_eq!(grids(body, device, 1 << 26), [1 << 18], "{body}");
     }
 }
 
