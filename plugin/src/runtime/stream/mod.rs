@@ -139,20 +139,16 @@ impl Stream {
             mark = if mark == Mark::Lazy { Mark::End } else { mark };
         }
         let timed = mark == Mark::Timed;
+        // Made first, so that a lack of markers refuses the command before it runs.
+        let end = (mark != Mark::Lazy).then(|| self.marker(&mut state, timed)).transpose()?;
         let start = timed.then(|| self.record(&mut state, true)).transpose()?;
         self.or_settle(work(driver, self.handle))?;
-        let mut ends = None;
-        if mark != Mark::Lazy {
-            let Ok(end) = self.record(&mut state, timed) else {
-                // The command runs, so it must not seem refused. Once it is done it needs no marker.
-                driver.drain(self.handle)?;
-                self.complete(number);
-                return Ok(Submitted { point: Point::new(self, number), timed: None });
-            };
-            ends = start.map(|start| [start, Arc::clone(&end)]);
+        let timed = start.and_then(|start| Some([start, end.clone()?]));
+        if let Some(end) = end {
+            self.or_settle(driver.record(self.handle, end.handle()))?;
             state.marks.push_back((number, end));
         }
-        Ok(Submitted { point: Point::new(self, number), timed: ends })
+        Ok(Submitted { point: Point::new(self, number), timed })
     }
 
     /// A point behind everything on the stream, native work included.
@@ -200,7 +196,7 @@ impl Stream {
     }
 
     fn poll_idle(self: &Arc<Self>) -> bool {
-        self.last_point().poll().unwrap_or(false)
+        self.last_point().probe().unwrap_or(false)
     }
 
     fn has_completed(&self, number: u64) -> bool {
@@ -211,11 +207,14 @@ impl Stream {
         self.completed.fetch_max(number, Ordering::Release);
     }
 
-    fn record(&self, state: &mut State, timed: bool) -> Result<Arc<Marker>> {
+    fn marker(&self, state: &mut State, timed: bool) -> Result<Arc<Marker>> {
         let pool = if timed { &mut state.timed_markers } else { &mut state.plain_markers };
-        let marker = pool.acquire(|| Marker::create(&self.session, timed))?;
-        self.session.driver().record(self.handle, marker.handle())?;
-        Ok(Arc::clone(marker))
+        pool.acquire(|| Marker::create(&self.session, timed)).cloned()
+    }
+
+    fn record(&self, state: &mut State, timed: bool) -> Result<Arc<Marker>> {
+        let marker = self.marker(state, timed)?;
+        self.session.driver().record(self.handle, marker.handle()).map(|()| marker)
     }
 
     /// The first mark at or after a command, or `None` if the command is known to be complete.

@@ -77,7 +77,13 @@ impl Point {
         self.stream.has_completed(self.number)
     }
 
+    /// Whether the command is done. After an error it no longer runs either.
     pub fn poll(&self) -> Result<bool> {
+        self.stream.or_settle(self.probe())
+    }
+
+    /// Like [`Self::poll`], but it never waits, so the command may still run after an error.
+    pub(super) fn probe(&self) -> Result<bool> {
         if !self.is_complete() && self.stream.pin(self.number) {
             return Ok(false);
         }
@@ -86,19 +92,16 @@ impl Point {
 
     pub fn wait(&self) -> Result {
         thread::with(|thread| thread.burst_length.set(0));
-        self.ask(|marker| marker.wait().map(|()| true)).map(drop)
+        self.stream.or_settle(self.ask(|marker| marker.wait().map(|()| true))).map(drop)
     }
 
-    /// Whether the command is done. After an error it no longer runs either.
     fn ask(&self, is_reached: impl FnOnce(&Marker) -> Result<bool>) -> Result<bool> {
-        self.stream.or_settle(self.stream.mark_for(self.number).and_then(|mark| {
-            let Some((number, marker)) = mark else { return Ok(true) };
-            let reached = is_reached(&marker)?;
-            if reached {
-                self.stream.complete(number);
-            }
-            Ok(reached)
-        }))
+        let Some((number, marker)) = self.stream.mark_for(self.number)? else { return Ok(true) };
+        let reached = is_reached(&marker)?;
+        if reached {
+            self.stream.complete(number);
+        }
+        Ok(reached)
     }
 
     /// Notes that nothing will wait for this command alone.
