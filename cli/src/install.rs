@@ -58,8 +58,9 @@ pub fn install(options: &Options) -> Result<()> {
             Occupant::OurLink(_) => changes.push(Change::Remove(name.clone())),
             Occupant::OurFile if name.with_file_name("libsyclone.so") == plugin.path => continue,
             Occupant::Other if slot.is_optional => continue,
-            Occupant::OurFile | Occupant::Other => {
-                ensure!(options.force, "{} is another plugin: --force sets it aside", name.display());
+            occupant @ (Occupant::OurFile | Occupant::Other) => {
+                let what = if occupant == Occupant::Other { "plugin" } else { "copy of Syclone" };
+                ensure!(options.force, "{} is another {what}: --force sets it aside", name.display());
                 ensure!(!is_there(&aside), "{} is in the way: move or delete it", aside.display());
                 changes.push(Change::Move { from: name.clone(), to: aside });
             }
