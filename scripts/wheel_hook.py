@@ -24,16 +24,7 @@ PLUGIN_NAMES = [
 
 class Hook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        if not shutil.which("cargo"):
-            raise SystemExit("cargo is missing: install Rust with rustup, or install Syclone from a wheel")
-        profile = os.environ.get("SYCLONE_PROFILE", "release")
-        target = Path(self.root, os.environ.get("CARGO_TARGET_DIR", "target"))
-        built = target / ("debug" if profile == "dev" else profile)
-        # `scripts/package` wants the workspace. Fewer packages have other features, and compile anew.
-        is_packaging = "SYCLONE_PROFILE" in os.environ
-        packages = ["--workspace"] if is_packaging else ["--package", "syclone", "--package", "syclone-cli"]
-        self.run("cargo", "build", "--locked", "--profile", profile, "--target-dir", target, *packages)
-
+        built = Path(os.environ.get("SYCLONE_BUILT") or self.build())
         self.staging = tempfile.TemporaryDirectory()
         files = Path(self.staging.name)
         for name in ["syclone", "libsyclone.so"]:
@@ -51,6 +42,14 @@ class Hook(BuildHookInterface):
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.staging.cleanup()
+
+    def build(self) -> Path:
+        if not shutil.which("cargo"):
+            raise SystemExit("cargo is missing: install Rust with rustup, or install Syclone from a wheel")
+        target = Path(self.root, os.environ.get("CARGO_TARGET_DIR", "target"))
+        packages = ["--package", "syclone", "--package", "syclone-cli"]
+        self.run("cargo", "build", "--locked", "--release", "--target-dir", target, *packages)
+        return target / "release"
 
     def run(self, *command: str | Path) -> None:
         subprocess.run(command, cwd=self.root, check=True)
