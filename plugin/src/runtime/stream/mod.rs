@@ -42,7 +42,7 @@ pub struct Stream {
     backlog: Mutex<Backlog>,
     submitted: AtomicU64,
     completed: AtomicU64,
-    /// Why the driver refused the backlog.
+    /// What the driver refused after the call that asked for it had succeeded. Later uses report it.
     failure: OnceLock<Error>,
     /// How many queues share this stream with native code, whose work has no numbers.
     exposures: AtomicUsize,
@@ -145,8 +145,11 @@ impl Stream {
         self.or_settle(work(driver, self.handle))?;
         let timed = start.and_then(|start| Some([start, end.clone()?]));
         if let Some(end) = end {
-            self.or_settle(driver.record(self.handle, end.handle()))?;
-            state.marks.push_back((number, end));
+            match driver.record(self.handle, end.handle()) {
+                Ok(()) => state.marks.push_back((number, end)),
+                // The command runs, so it must not seem refused.
+                Err(failure) => drop(self.failure.set(failure)),
+            }
         }
         Ok(Submitted { point: Point::new(self, number), timed })
     }
