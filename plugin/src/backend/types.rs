@@ -167,7 +167,7 @@ impl ImageShape {
         self.channel_size * self.channels
     }
 
-    /// The whole image as the extent of a [`Copy`].
+    /// The whole image as the extent of a [`struct@Copy`].
     pub fn byte_extent(&self) -> [usize; 3] {
         [self.extent[0] * self.pixel_size(), self.extent[1], self.extent[2]]
     }
