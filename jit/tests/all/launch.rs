@@ -5,7 +5,7 @@ use syclone_jit::compiler::Target;
 use syclone_jit::{Description, Device, LaunchError, Limits, Memory, NdRange};
 
 use crate::assembly::{kernel, link};
-use crate::host;
+use crate::{host, threads};
 
 const NVIDIA: Limits = Limits {
     group_count: [i32::MAX as u32, 65535, 65535],
@@ -115,9 +115,21 @@ fn each_work_item_of_a_padded_range_in_several_parts_runs_once_with_its_own_id()
         %yz = IMul %u64 %y %z; %narrow = UConvert %u32 %yz; %mark = IAdd %u32 %narrow %x
         %index = Load %u64 %linear; %cell = PtrAccessChain %words %memory %index
         %old = Load %u32 %cell; %new = IAdd %u32 %old %mark; Store %cell %new";
-    let mut memory = vec![0; 331 * 7 * 3 + 64];
-    let range = NdRange { offset: [1, 1000, 5], size: [331, 7, 3], group_size: None };
-    host::run(&link(&[&kernel(declarations, body)]).unwrap(), "main", &range, &mut memory);
-    let marks = (5..8).flat_map(|z| (1000..1007).flat_map(move |y| (1..332).map(move |x| y * z + x)));
-    assert_eq!(memory, marks.chain([0; 64]).collect::<Vec<_>>());
+    // This rules out striding on a GPU.
+    let one_round = "Branch %loop; %loop = Label; %again = INotEqual %bool %x %x
+        BranchConditional %again %loop %done; %done = Label";
+    let range = NdRange { offset: [1, 1000, 5], size: [1031, 7, 3], group_size: None };
+    let marks = (5..8).flat_map(|z| (1000..1007).flat_map(move |y| (1..1032).map(move |x| y * z + x)));
+    let expected: Vec<_> = marks.chain([0; 64]).collect();
+    for (on_gpu, ending) in [(false, ""), (true, ""), (true, one_round)] {
+        let run = if on_gpu { threads::run } else { host::run };
+        let mut memory = vec![0; expected.len()];
+        run(
+            &link(&[&kernel(declarations, &format!("{body}; {ending}"))]).unwrap(),
+            "main",
+            &range,
+            &mut memory,
+        );
+        assert_eq!(memory, expected);
+    }
 }

@@ -11,3 +11,4 @@ mod launch;
 mod limits;
 mod meaning;
 mod refusals;
+mod threads;
