@@ -28,6 +28,7 @@ CASES = {
     "scans": lambda xp, x, n: xp.cumulative_sum(n),
     "sorting": lambda xp, x, n: xp.sort(n),
     "masks": lambda xp, x, n: n[n > 10],
+    "short masks": lambda xp, x, n: x[0, :9][n[:9] > 0],
     "matrix products": lambda xp, x, n: x @ x.T,
 }
 

@@ -133,3 +133,14 @@ fn each_work_item_of_a_padded_range_in_several_parts_runs_once_with_its_own_id()
         assert_eq!(memory, expected);
     }
 }
+
+#[test]
+fn a_small_local_argument_can_be_read_past_by_a_whole_group() {
+    let local_memory = |local_arguments| {
+        let memory = Memory { globals: 0, local_arguments };
+        let plan = description(true).plan(&range([64, 1, 1], Some([64, 1, 1])), &NVIDIA, &memory).unwrap();
+        plan.launches().next().unwrap().local_memory
+    };
+    assert!(local_memory(40) >= 65 * size_of::<u64>());
+    assert_eq!([0, 5000].map(local_memory), [0, 5000]);
+}
