@@ -12,9 +12,9 @@ pub const HIDDEN_SIZE: usize = 136;
 /// Stacks start at a cache line.
 const STACK_ALIGNMENT: usize = 64;
 
-/// Kernels that were written for Intel's devices read past a small local accessor and discard the value, as
-/// dpctl's for boolean masks do. NVIDIA's GPUs fault on that unless the group has the memory.
-const LEAST_LOCAL_MEMORY: usize = 1024;
+/// Programs made for Intel's devices, dpctl among them, index a shorter local array by the local id and drop
+/// what they read. NVIDIA's GPUs fault on that, so local arguments get at least this much for each work-item.
+const LEAST_LOCAL_BYTES: usize = 16;
 
 /// A GPU takes as long to start a group as to run a short kernel, so each thread takes up to this many
 /// work-items, as long as that leaves a grid of this many groups: several times what any GPU holds at once.
@@ -109,10 +109,8 @@ impl Description {
             return Err(LaunchError::Groups { groups, room });
         }
 
-        let local_end = match memory.local_arguments as usize {
-            0 => self.local_memory,
-            arguments => (self.local_memory + arguments).max(LEAST_LOCAL_MEMORY),
-        };
+        let least = if memory.local_arguments > 0 { LEAST_LOCAL_BYTES * product(block) as usize } else { 0 };
+        let local_end = (self.local_memory + memory.local_arguments as usize).max(least);
         let stacks_end = match self.stack_size {
             0 => local_end,
             stack => local_end.next_multiple_of(STACK_ALIGNMENT) + stack * product(block) as usize,
