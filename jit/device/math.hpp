@@ -34,6 +34,8 @@ ELEMENTARY_1(log2) ELEMENTARY_1(log10) ELEMENTARY_1(log1p)
 ELEMENTARY_2(atan2) ELEMENTARY_2(hypot) ELEMENTARY_2(pow);
 // clang-format on
 
+INLINE f16 copysign(f16 x, f16 y) { return bit_cast<f16>(u16(magnitude_bits(x) | y.bits & top_bit<f16>)); }
+
 INLINE f32 fma(f32 x, f32 y, f32 z) { return C_MATH(fmaf)(x, y, z); }
 INLINE f64 fma(f64 x, f64 y, f64 z) { return C_MATH(fma)(x, y, z); }
 INLINE f16 fma(f16 x, f16 y, f16 z) { return f16(f64(x) * f64(y) + f64(z)); }

@@ -10,6 +10,8 @@ struct f16 {
   template <class Integer>
   METHOD explicit f16(Integer value) : f16(f32(value)) {}
   METHOD operator f32() const { return half_to_float(bits); }
+  // A NaN may lose its sign as a float.
+  METHOD f16 operator-() const { return bit_cast<f16>(u16(bits ^ 0x8000)); }
 
  private:
   // Truncates, and notes in the last bit what was lost, so that rounding again is as good as rounding once.

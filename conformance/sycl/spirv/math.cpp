@@ -121,7 +121,7 @@ void check_exact() {
     const int n = in.n;
     // A double rounds these correctly for the narrower types too.
     IS(x + y, double(x) + double(y)), IS(x - y, double(x) - double(y)), IS(x * y, double(x) * double(y));
-    SAME(-x);
+    SAME(-x), IS(sycl::signbit(sycl::copysign(x, y)), std::signbit(real(y)));
     NEAR(sizeof(T) == 4 ? 2.5 : sizeof(T) == 2 ? 1 : 0.5, x / y, real(x) / real(y));
     SAME(x < y), SAME(x <= y), SAME(x == y), SAME(x != y), SAME(!(x < y)), SAME(!(x >= y));
     EXACTLY_AS_IN_C(ceil), EXACTLY_AS_IN_C(floor), EXACTLY_AS_IN_C(trunc), EXACTLY_AS_IN_C(rint);

@@ -90,8 +90,9 @@ impl Body<'_, '_> {
             half_divide | half_recip => &name.replace("half", "native"),
             _ => name.trim_start_matches("half_").trim_end_matches("_common"),
         };
-        // Halves are computed as floats, except where rounding that result would be wrong.
-        let exact = matches!(function, fma | fract | nextafter);
+        // Halves are computed as floats, except where rounding that result would be wrong, or where a NaN
+        // would lose its sign.
+        let exact = matches!(function, copysign | fma | fract | nextafter);
         let argument = |lane: &Lane| match lane.scalar {
             Scalar::Int(32) if matches!(function, ldexp | pown | rootn) => Ok(lane.signed()),
             Scalar::Float(_) if exact => Ok(lane.text.clone()),
