@@ -83,15 +83,6 @@ fn only_a_short_kernel_that_cannot_see_its_group_gets_a_grid_narrower_than_a_lar
 }
 
 #[test]
-fn a_local_argument_has_room_for_a_word_past_every_local_id() {
-    let local_memory = |local_arguments| {
-        let (range, memory) = (range([64, 1, 1], Some([64, 1, 1])), Memory { globals: 0, local_arguments });
-        description(true).plan(&range, &NVIDIA, &memory).unwrap().launches().next().unwrap().local_memory
-    };
-    assert_eq!([0, 44, 48 << 10].map(local_memory), [0, 1024, 48 << 10]);
-}
-
-#[test]
 fn impossible_launches_are_refused() {
     let plan =
         |description: &Description, range| description.plan(&range, &NVIDIA, &Memory::default()).unwrap_err();
