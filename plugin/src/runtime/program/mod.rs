@@ -60,8 +60,8 @@ enum Code {
 
 impl Program {
     pub fn from_spirv(context: &Arc<Context>, bytes: &[u8]) -> Result<Arc<Self>> {
-        ensure_takes_spirv(&context.devices()[0])?;
         let code = Code::Spirv(vec![SpirvModule::new(bytes)?]);
+        ensure_takes_spirv(&context.devices()[0])?;
         let builds = (0..context.devices().len()).map(|device| Build::new(device, code.clone()));
         Ok(Self::new(context, builds.collect(), Metadata::default()))
     }
@@ -122,9 +122,13 @@ impl Program {
         Ok(Self::new(context, vec![build], Metadata::default()))
     }
 
-    /// The driver's module on the first device that the program is built for.
+    /// The driver's module on the first device that the program is built for. One that is built for none
+    /// is built now.
     pub fn native(&self) -> Result<NativeHandle> {
         self.context.devices()[0].native()?;
+        if self.executables().is_err() {
+            self.build(&[], "")?;
+        }
         self.executables()?[0].1.native()
     }
 

@@ -10,6 +10,7 @@ cases![
     imported_memory_is_copied_and_is_not_usm,
     as_many_groups_as_suggested_run_together,
     a_native_program_goes_out_and_comes_back,
+    a_program_is_built_when_its_native_handle_is_taken,
 ];
 
 fn imported_memory_is_copied_and_is_not_usm(t: &Test) -> Outcome {
@@ -93,4 +94,12 @@ fn a_native_program_goes_out_and_comes_back(t: &Test) -> Outcome {
     assert_same!(queue.download(&data)?, [42; 64]);
     drop(kernel);
     t.assert_usable()
+}
+
+fn a_program_is_built_when_its_native_handle_is_taken(t: &Test) -> Outcome {
+    t.idle_driver()?;
+    let program = t.context().program(t.devices(), &t.binary, &[])?;
+    // SAFETY: the handle is live.
+    assert_ne!(unsafe { output(|module| call!(piextProgramGetNativeHandle(program.raw(), module))) }?, 0);
+    Ok(program.kernel("append", &[]).map(drop)?)
 }
