@@ -89,6 +89,9 @@ static PLUGIN: OnceLock<Plugin> = OnceLock::new();
 /// Opens the plugin that every handle of this process belongs to: through PI, or through a loader of
 /// Unified Runtime. The process must have one thread.
 pub fn load(path: &Path, ur_loader: Option<&Path>) -> anyhow::Result<&'static Plugin> {
+    // The test kernels are native, so a GPU's second platform, for SPIR-V, is left out.
+    // SAFETY: the process has one thread.
+    unsafe { std::env::set_var("SYCLONE_KERNELS", "native") };
     let plugin = match ur_loader {
         Some(loader) => Plugin { table: ur::open(loader, path)? },
         None => Plugin::open(path)?,
