@@ -27,7 +27,8 @@ impl Hardware {
     }
 }
 
-#[repr(C)]
+/// It has cache lines of its own, since each launch reads it while other threads write its neighbours.
+#[repr(C, align(128))]
 pub struct Device {
     pub(crate) header: Header,
     platform: Weak<Platform>,

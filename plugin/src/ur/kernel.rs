@@ -47,7 +47,8 @@ pub fn urKernelGetGroupInfo(
     query: ur_kernel_group_info_t,
     info: Info,
 ) -> Result {
-    let (limits, bounds) = (kernel.limits(Some(&device))?, kernel.program().group_bounds(kernel.name()));
+    // DPC++ asks before each launch.
+    let (limits, bounds) = (kernel.limits(Some(&device))?, || kernel.program().group_bounds(kernel.name()));
     match query {
         UR_KERNEL_GROUP_INFO_GLOBAL_WORK_SIZE => info.value(limits.max_range),
         UR_KERNEL_GROUP_INFO_WORK_GROUP_SIZE => info.value(limits.max_group_size),
@@ -63,8 +64,12 @@ pub fn urKernelGetGroupInfo(
         {
             info.unanswered(query)
         }
-        UR_KERNEL_GROUP_INFO_COMPILE_MAX_WORK_GROUP_SIZE => info.value(bounds.max_extent.unwrap_or_default()),
-        UR_KERNEL_GROUP_INFO_COMPILE_MAX_LINEAR_WORK_GROUP_SIZE => info.value(bounds.max_items.unwrap_or(0)),
+        UR_KERNEL_GROUP_INFO_COMPILE_MAX_WORK_GROUP_SIZE => {
+            info.value(bounds().max_extent.unwrap_or_default())
+        }
+        UR_KERNEL_GROUP_INFO_COMPILE_MAX_LINEAR_WORK_GROUP_SIZE => {
+            info.value(bounds().max_items.unwrap_or(0))
+        }
         _ => info.unknown(query),
     }
 }

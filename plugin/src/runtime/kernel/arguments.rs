@@ -107,10 +107,9 @@ impl Arguments {
 
     /// The local memory that the arguments take together.
     pub fn local_size(&self) -> usize {
-        self.bindings().fold(0, |end, binding| match binding {
-            Binding::Local(size) => local_offset(end, size).saturating_add(size),
-            _ => end,
-        })
+        let sizes = self.0.iter().filter(|slot| slot.tag.load(Relaxed) == tag::LOCAL);
+        let sizes = sizes.map(|slot| slot.words[0].load(Relaxed) as usize);
+        sizes.fold(0, |end, size| local_offset(end, size).saturating_add(size))
     }
 }
 
