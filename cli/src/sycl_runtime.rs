@@ -86,7 +86,7 @@ fn parse_ldd_line(line: &[u8]) -> Option<(&OsStr, &OsStr)> {
     let line = line.trim_ascii_start();
     let (name, rest) = line.split_at(line.iter().position(|&byte| byte == b' ')?);
     let rest = rest.strip_prefix(b" => ")?;
-    let end = rest.windows(4).rposition(|bytes| bytes == b" (0x").unwrap_or(rest.len());
+    let end = rest.array_windows().rposition(|bytes| bytes == b" (0x").unwrap_or(rest.len());
     Some((OsStr::from_bytes(name), OsStr::from_bytes(&rest[..end])))
 }
 

@@ -42,8 +42,12 @@ syclone_module_info syclone_module = {SYCLONE_HOST_ABI, 0, nullptr, 0, nullptr};
 struct uint3 {
   unsigned x, y, z;
 };
-struct __align__(16) uint4 { unsigned x, y, z, w; };
-struct __align__(16) float4 { float x, y, z, w; };
+struct __align__(16) uint4 {
+  unsigned x, y, z, w;
+};
+struct __align__(16) float4 {
+  float x, y, z, w;
+};
 
 __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
 __thread unsigned char (*dynamic_shared_pointer)[];
@@ -144,7 +148,7 @@ inline int32_t run_groups(Group::Item item, const void *arguments, const syclone
                           uint64_t end, void *local_memory) {
   gridDim = {grid->group_count[0], grid->group_count[1], grid->group_count[2]};
   blockDim = {grid->group_size[0], grid->group_size[1], grid->group_size[2]};
-  dynamic_shared_pointer = static_cast<unsigned char(*)[]>(local_memory);
+  dynamic_shared_pointer = static_cast<unsigned char (*)[]>(local_memory);
   Group group(item, arguments);
   for (uint64_t index = first; index < end; ++index) {
     const uint64_t row = index / gridDim.x;

@@ -97,7 +97,7 @@ impl Driver {
             Backend::Hip => &["libamdhip64.so.7", "libamdhip64.so.6"],
             Backend::Host | Backend::OpenCl => return Ok(None),
         };
-        let loaded = names.iter().find_map(|name| {
+        let loaded = names.iter().find_map(|&name| {
             // SAFETY: RTLD_NOLOAD only finds a library that is already running.
             unsafe { libloading::os::unix::Library::open(Some(name), libc::RTLD_NOW | libc::RTLD_NOLOAD) }
                 .ok()

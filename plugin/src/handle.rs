@@ -202,7 +202,7 @@ impl<'a, T: Object> RefList<'a, T> {
 
     /// Lends a list of objects that the runtime holds itself.
     pub fn lend<R>(objects: &[Arc<T>], call: impl FnOnce(RefList<T>) -> R) -> R {
-        let handles: SmallVec<[_; 8]> =
+        let handles: SmallVec<_, 8> =
             objects.iter().map(|object| Arc::as_ptr(object).cast_mut().cast()).collect();
         call(RefList(&handles, PhantomData))
     }

@@ -141,10 +141,12 @@ fn text(tokens: &impl ToTokens) -> String {
 
 fn cxx_type(rust: &Type) -> String {
     match rust {
-        Type::Ptr(pointer) if pointer.mutability.is_some() => format!("Mut<{}>", cxx_type(&pointer.elem)),
-        Type::Ptr(pointer) => format!("Const<{}>", cxx_type(&pointer.elem)),
+        Type::Ptr(pointer) => match pointer.mutability {
+            syn::PointerMutability::Mut(_) => format!("Mut<{}>", cxx_type(&pointer.elem)),
+            syn::PointerMutability::Const(_) => format!("Const<{}>", cxx_type(&pointer.elem)),
+        },
         Type::Array(array) => format!("Array<{}, {}>", cxx_type(&array.elem), text(&array.len)),
-        Type::BareFn(callback) => {
+        Type::FnPtr(callback) => {
             assert_eq!((text(&callback.abi).as_str(), text(&callback.output).as_str()), ("extern \"C\"", ""));
             callback.inputs.iter().map(|input| cxx_type(&input.ty)).collect::<Vec<_>>().join(", ")
         }

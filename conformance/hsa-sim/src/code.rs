@@ -6,6 +6,7 @@ use crate::memory::{self, Mapping};
 use crate::twin::{Grid, Parameter, Twins};
 use crate::{Answer, INVALID_CODE_OBJECT, INVALID_SYMBOL_NAME, Out, SUCCESS, Status, blit, copy, fatal};
 use anyhow::{Context, Result, ensure};
+use object::elf::NoteType;
 use object::read::elf::{ElfFile64, FileHeader, SectionHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SymbolKind};
 use parking_lot::Mutex;
@@ -114,7 +115,7 @@ struct Executable {
 impl Executable {
     fn load(&mut self, bytes: &[u8], agent: Agent) -> Result<()> {
         let elf = Elf::parse(bytes)?;
-        let machine = elf.elf_header().e_flags(LittleEndian) & 0xff;
+        let machine = elf.elf_header().e_flags(LittleEndian).0 & 0xff;
         ensure!(machine == ARCHITECTURE.machine, "it was not built for {}", ARCHITECTURE.name);
         let twins = Arc::new(Twins::load().unwrap_or_else(|error| fatal(format!("{error:#}"))));
         let image = place_sections(&elf)?;
@@ -151,7 +152,7 @@ fn place_sections(elf: &Elf) -> Result<Mapping> {
 }
 
 fn metadata(elf: &Elf) -> Result<Value> {
-    const NT_AMDGPU_METADATA: u32 = 32;
+    const NT_AMDGPU_METADATA: NoteType = NoteType(32);
     let section = elf.section_by_name(".note").context("it has no notes")?;
     let notes = section.elf_section_header().notes(LittleEndian, elf.data())?;
     let mut notes = notes.into_iter().flatten().flatten();

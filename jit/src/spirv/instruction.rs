@@ -89,7 +89,7 @@ impl<'m> Instruction<'m> {
         let bytes: Vec<u8> =
             words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&b| b != 0).collect();
         let rest = words.get(bytes.len() / 4 + 1..).ok_or_else(|| invalid!("a string has no end"))?;
-        Ok((String::from_utf8_lossy(&bytes).into_owned(), rest))
+        Ok((String::from_utf8_lossy_owned(bytes), rest))
     }
 }
 

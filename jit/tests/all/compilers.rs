@@ -1,5 +1,6 @@
 //! Each compiler gives a binary of its kind, and its log when it fails.
 
+use std::assert_matches;
 use std::path::PathBuf;
 
 use syclone_jit::Device;
@@ -28,7 +29,7 @@ fn binaries_are_for_the_right_machine() {
             let binary = compiler::compile(source, &target, &[]).unwrap();
             assert_eq!((&binary[..4], binary[18]), (&b"\x7fELF"[..], machine), "{target:?}");
             let error = compiler::compile("int x = no_such_name;", &target, &[]).unwrap_err();
-            assert!(matches!(&error, Error::Failed { log, .. } if log.contains("no_such_name")), "{error}");
+            assert_matches!(&error, Error::Failed { log, .. } if log.contains("no_such_name"));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Launch planning, and that a kernel undoes its padding and parts.
 
+use std::assert_matches;
+
 use fastrand::Rng;
 use syclone_jit::compiler::Target;
 use syclone_jit::{Description, Device, LaunchError, Limits, Memory, NdRange};
@@ -88,23 +90,17 @@ fn impossible_launches_are_refused() {
         |description: &Description, range| description.plan(&range, &NVIDIA, &Memory::default()).unwrap_err();
     let plain = description(true);
     let grouped = |size, group_size| plan(&plain, range(size, Some(group_size)));
-    assert!(matches!(grouped([100, 1, 1], [32, 1, 1]), LaunchError::Ragged { .. }));
-    assert!(matches!(grouped([100, 1, 1], [0, 1, 1]), LaunchError::Ragged { .. }));
-    assert!(matches!(grouped([1, 1, 128], [1, 1, 128]), LaunchError::GroupExtent { .. }));
-    assert!(matches!(
-        grouped([64, 64, 1], [64, 64, 1]),
-        LaunchError::GroupItems { items: 4096, limit: 1024 }
-    ));
-    assert!(matches!(plan(&plain, range([1 << 40; 3], None)), LaunchError::Groups { .. }));
+    assert_matches!(grouped([100, 1, 1], [32, 1, 1]), LaunchError::Ragged { .. });
+    assert_matches!(grouped([100, 1, 1], [0, 1, 1]), LaunchError::Ragged { .. });
+    assert_matches!(grouped([1, 1, 128], [1, 1, 128]), LaunchError::GroupExtent { .. });
+    assert_matches!(grouped([64, 64, 1], [64, 64, 1]), LaunchError::GroupItems { items: 4096, limit: 1024 });
+    assert_matches!(plan(&plain, range([1 << 40; 3], None)), LaunchError::Groups { .. });
 
     let required = Description { required_group_size: Some([8, 1, 1]), ..description(true) };
-    assert!(matches!(
-        plan(&required, range([64, 1, 1], Some([16, 1, 1]))),
-        LaunchError::GroupRequired { .. }
-    ));
+    assert_matches!(plan(&required, range([64, 1, 1], Some([16, 1, 1]))), LaunchError::GroupRequired { .. });
     let narrow = Description { ids_fit_int: true, ..description(false) };
     let past_int = NdRange { offset: [i32::MAX as u64, 0, 0], ..host::line(1) };
-    assert!(matches!(plan(&narrow, past_int), LaunchError::Range { .. }));
+    assert_matches!(plan(&narrow, past_int), LaunchError::Range { .. });
 }
 
 #[test]

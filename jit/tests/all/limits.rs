@@ -21,7 +21,7 @@ fn each_limit_is_kept_under_a_memory_cap() {
         .env(CONFINED, "")
         .output()
         .unwrap();
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let said = String::from_utf8_lossy_owned([output.stdout, output.stderr].concat());
     assert!(said.contains(" 1 passed"), "{}: {said}", output.status);
 }
 

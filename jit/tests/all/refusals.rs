@@ -1,5 +1,7 @@
 //! Malformed and unsupported SPIR-V gets an error that says what and where.
 
+use std::assert_matches;
+
 use syclone_jit::{Error, Module, Program};
 
 use crate::assembly::{assemble, kernel, link};
@@ -55,6 +57,6 @@ fn only_the_kernel_that_reaches_something_unsupported_fails() {
         %other = Function %void 0 %signature; %start = Label; 65000; Return; FunctionEnd"#;
     let program = link(&[&kernel(other, "")]).unwrap();
     assert!(program.translate("main", &HOST).is_ok());
-    assert!(matches!(program.translate("other", &HOST), Err(Error::Spirv(_))));
-    assert!(matches!(program.translate("third", &HOST), Err(Error::NoSuchKernel(_))));
+    assert_matches!(program.translate("other", &HOST).err(), Some(Error::Spirv(_)));
+    assert_matches!(program.translate("third", &HOST).err(), Some(Error::NoSuchKernel(_)));
 }

@@ -74,5 +74,5 @@ impl Launch<'static> {
 pub struct Node<'a> {
     pub step: Step<'a>,
     /// The indices of earlier nodes that must finish first.
-    pub after: SmallVec<[usize; 2]>,
+    pub after: SmallVec<usize, 2>,
 }

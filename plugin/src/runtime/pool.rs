@@ -30,8 +30,7 @@ impl<T> Pool<T> {
             self.free.truncate(CAPACITY);
             self.search_at = self.lent.len() + self.lent.len() / 4;
         }
-        self.lent.push(self.free.pop().map_or_else(|| create().map(Arc::new), Ok)?);
-        Ok(self.lent.last_mut().expect("an object was just added"))
+        Ok(self.lent.push_mut(self.free.pop().map_or_else(|| create().map(Arc::new), Ok)?))
     }
 }
 

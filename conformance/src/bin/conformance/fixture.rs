@@ -145,7 +145,7 @@ impl Test {
 pub fn own_output() -> Outcome<String> {
     // SAFETY: a null stream flushes them all.
     unsafe { libc::fflush(std::ptr::null_mut()) };
-    Ok(String::from_utf8_lossy(&fs::read("/proc/self/fd/1")?).into())
+    Ok(String::from_utf8_lossy_owned(fs::read("/proc/self/fd/1")?))
 }
 
 /// Bytes with no period, the same on every run.

@@ -73,7 +73,7 @@ fn printable(text: &str) -> String {
 
 /// One `testsuite` for each device.
 pub fn write_junit(file: impl io::Write, suites: &[(String, Vec<Record>)]) -> io::Result<()> {
-    let mut xml = Writer::new_with_indent(file, b' ', 2);
+    let mut xml = Writer::new_with_indent(file, ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     xml.create_element("testsuites").write_inner_content(|xml| {
         suites.iter().try_for_each(|(device, records)| {

@@ -99,7 +99,7 @@ impl Subject {
             command.envs([DRIVER_LOG, ("SYCLONE_FAIL_CALL", &call.to_string())]);
         }
         let status = command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output).status()?;
-        let output = String::from_utf8_lossy(&fs::read(file("output"))?).into_owned();
+        let output = String::from_utf8_lossy_owned(fs::read(file("output"))?);
         let failed = |cause| Verdict::Failed { cause, output: output.clone() };
         let verdict = match fs::read_to_string(file("verdict")) {
             Ok(reason) if status.success() && reason.is_empty() => Verdict::Passed,

@@ -1,7 +1,7 @@
 //! AMD's binaries: a code object, or a clang offload bundle with one for each target.
 
 use object::LittleEndian;
-use object::elf::EM_AMDGPU;
+use object::elf::{EM_AMDGPU, NoteType};
 use object::read::elf::{FileHeader, SectionHeader};
 use rmpv::Value;
 
@@ -12,7 +12,7 @@ use crate::error::{Result, bail, error};
 
 const MAGIC: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
 const COMPRESSED_MAGIC: &[u8] = b"CCOB";
-const NT_AMDGPU_METADATA: u32 = 32;
+const NT_AMDGPU_METADATA: NoteType = NoteType(32);
 
 /// Far above what any GPU takes, and small enough to allocate.
 const MAX_ARGUMENT_BYTES: u64 = 1 << 20;

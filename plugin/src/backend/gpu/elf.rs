@@ -1,7 +1,7 @@
 //! The ELF files that both vendors' machine code comes in.
 
 use object::LittleEndian;
-use object::elf::{FileHeader64, SHT_LOOS};
+use object::elf::{FileHeader64, Machine, SHT_LOOS};
 use object::read::elf::{FileHeader, SectionHeader};
 
 use crate::error::{Result, ensure, error};
@@ -11,13 +11,13 @@ pub const MAGIC: &[u8] = b"\x7FELF";
 pub type Header = FileHeader64<LittleEndian>;
 
 /// The header of a file for `machine` that a driver can read without passing its end.
-pub fn check(file: &[u8], machine: u16) -> Result<&Header> {
+pub fn check(file: &[u8], machine: Machine) -> Result<&Header> {
     let read = || {
         let header = Header::parse(file)?;
         header.program_headers(LittleEndian, file)?;
         // Vendors' own kinds of section may have a size and no bytes.
         for section in header.section_headers(LittleEndian, file)? {
-            if section.sh_type(LittleEndian) < SHT_LOOS {
+            if section.sh_type(LittleEndian).0 < SHT_LOOS {
                 section.data(LittleEndian, file)?;
             }
         }

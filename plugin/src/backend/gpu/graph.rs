@@ -4,7 +4,7 @@
 use std::ffi::c_uint;
 
 use cudarc::driver::sys::CUDA_MEMSET_NODE_PARAMS;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::api::{Api, Outcome, output};
 use super::copy::{self, BoxCopy, Side};
@@ -95,7 +95,7 @@ impl Graph {
 struct Chain {
     graph: NativeHandle,
     context: NativeHandle,
-    after: SmallVec<[NativeHandle; 2]>,
+    after: SmallVec<NativeHandle, 2>,
 }
 
 impl Chain {
@@ -105,7 +105,7 @@ impl Chain {
         call: impl FnOnce(&mut NativeHandle, NativeHandle, *const NativeHandle, usize) -> Outcome,
     ) -> Outcome {
         let after = if self.after.is_empty() { std::ptr::null() } else { self.after.as_ptr() };
-        self.after = smallvec![output(|node| call(node, self.graph, after, self.after.len()))?];
+        self.after = SmallVec::from([output(|node| call(node, self.graph, after, self.after.len()))?]);
         Ok(())
     }
 }

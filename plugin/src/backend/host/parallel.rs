@@ -61,7 +61,7 @@ impl<F: Fn(Range<u64>) + ?Sized> Job<F> {
         // Ranges shrink towards the end, so that cores finish together after few claims.
         let end_from = |start: u64| start + (self.count - start).div_ceil(*CORES as u64 * 4);
         let claim = |start| (start < self.count).then(|| end_from(start));
-        while let Ok(start) = self.claimed.fetch_update(Ordering::Relaxed, Ordering::Relaxed, claim) {
+        while let Ok(start) = self.claimed.try_update(Ordering::Relaxed, Ordering::Relaxed, claim) {
             let end = end_from(start);
             (self.run)(start..end);
             if self.finished.fetch_add(end - start, Ordering::Release) + (end - start) == self.count {

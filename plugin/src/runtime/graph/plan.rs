@@ -87,16 +87,16 @@ impl Plan {
 /// on what it follows.
 fn connect(commands: &[Command]) -> (Vec<Node<'static>>, Vec<Option<usize>>) {
     let (mut nodes, mut launches) = (Vec::new(), Vec::new());
-    let mut ends = Vec::<SmallVec<[usize; 2]>>::new();
+    let mut ends = Vec::<SmallVec<usize, 2>>::new();
     for Command { recording: Recording { steps, .. }, after, .. } in commands {
-        let mut after: SmallVec<_> =
+        let mut after: SmallVec<_, _> =
             after.iter().flat_map(|&earlier| ends[earlier].iter().copied()).collect();
         after.sort_unstable();
         after.dedup();
         launches.push(matches!(steps[..], [Step::Launch(_)]).then_some(nodes.len()));
         for step in steps.iter().filter(|step| !matches!(step, Step::Hint(_))) {
             nodes.push(Node { step: step.clone(), after });
-            after = SmallVec::from_slice(&[nodes.len() - 1]);
+            after = SmallVec::from([nodes.len() - 1]);
         }
         ends.push(after);
     }

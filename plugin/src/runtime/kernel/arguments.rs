@@ -1,11 +1,12 @@
 //! A kernel's arguments. The ABI keeps them in the kernel, which many queues launch, so they are atomics
 //! and no launch takes a lock. As in OpenCL, a program must not set one while it launches.
 
+use std::iter;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use arc_swap::ArcSwapWeak;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Kernel, Range};
 use crate::backend::Sampling;
@@ -134,13 +135,13 @@ pub fn copy_value(words: &[AtomicU64], to: &mut [u8]) {
 /// so threads may launch one kernel at once.
 pub struct Call<'a> {
     kernel: &'a Kernel,
-    pub(super) bindings: SmallVec<[Binding<'a>; 24]>,
+    pub(super) bindings: SmallVec<Binding<'a>, 24>,
 }
 
 impl<'a> Call<'a> {
     #[inline]
     pub fn new(kernel: &'a Kernel) -> Self {
-        Self { kernel, bindings: smallvec![Binding::Unset; kernel.parameter_count()] }
+        Self { kernel, bindings: iter::repeat_n(Binding::Unset, kernel.parameter_count()).collect() }
     }
 
     #[inline]

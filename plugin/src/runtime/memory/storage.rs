@@ -64,7 +64,7 @@ pub struct Use {
 
 /// Sorted by address, which is the order for locking.
 #[derive(Default)]
-pub struct Uses(SmallVec<[Use; 16]>);
+pub struct Uses(SmallVec<Use, 16>);
 
 impl Uses {
     pub fn as_slice(&self) -> &[Use] {
@@ -207,7 +207,7 @@ impl Storage {
 }
 
 /// Keeps the storages of one command on its device until the command is on a stream.
-pub struct Claim<'a>(SmallVec<[MutexGuard<'a, Residency>; 16]>);
+pub struct Claim<'a>(SmallVec<MutexGuard<'a, Residency>, 16>);
 
 impl<'a> Claim<'a> {
     /// Starts whatever copies `device` needs on `stream`, and adds them to `after`.

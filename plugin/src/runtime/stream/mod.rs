@@ -250,9 +250,7 @@ impl Stream {
                 self.complete(*number);
             }
         }
-        while state.marks.front().is_some_and(|&(number, _)| self.has_completed(number)) {
-            state.marks.pop_front();
-        }
+        while state.marks.pop_front_if(|&mut (number, _)| self.has_completed(number)).is_some() {}
         Ok(())
     }
 

@@ -119,7 +119,7 @@ impl Point {
 /// Work that must finish first. It keeps only the last point of each stream.
 #[derive(Clone, Default)]
 pub struct Dependencies {
-    points: SmallVec<[Point; 8]>,
+    points: SmallVec<Point, 8>,
     /// Events of native code.
     markers: Vec<Arc<Marker>>,
 }

@@ -188,8 +188,7 @@ impl Streams {
         let claim_extra = |used| (used < EXTRA_LANES).then_some(used + 1);
         let count = lanes.streams.len();
         if count == 0
-            || count < LANES_PER_THREAD
-                && self.extra_lanes.fetch_update(Relaxed, Relaxed, claim_extra).is_ok()
+            || count < LANES_PER_THREAD && self.extra_lanes.try_update(Relaxed, Relaxed, claim_extra).is_ok()
         {
             lanes.streams.push(self.create(set.kind())?);
             return Ok(count);

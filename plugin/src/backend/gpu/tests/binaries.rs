@@ -1,6 +1,6 @@
 //! Choosing a device's code from a binary, and refusing a damaged one.
 
-use object::elf::{EM_AMDGPU, EM_CUDA, SHT_NOTE};
+use object::elf::{EM_AMDGPU, EM_CUDA, Machine, SHT_NOTE};
 use rmpv::Value;
 
 use super::super::{bundle, elf, fatbinary};
@@ -9,9 +9,9 @@ use crate::error::ErrorKind;
 const MI200: &str = "gfx90a:sramecc+:xnack-";
 
 /// An ELF file with no sections, whose last byte tells it from others.
-fn empty_elf(machine: u16, tag: u8) -> Vec<u8> {
+fn empty_elf(machine: Machine, tag: u8) -> Vec<u8> {
     let mut file = [elf::MAGIC, &[2, 1, 1], &[0; 57], &[tag]].concat();
-    file[18..20].copy_from_slice(&machine.to_le_bytes());
+    file[18..20].copy_from_slice(&machine.0.to_le_bytes());
     file
 }
 
@@ -120,7 +120,7 @@ fn code_object(metadata: &[u8]) -> Vec<u8> {
     file.splice(58.., [64, 0, 1, 0, 0, 0]);
     let note = [[7, metadata.len() as u32, 32].map(u32::to_le_bytes).as_flattened(), b"AMDGPU\0\0", metadata]
         .concat();
-    let section = [u64::from(SHT_NOTE) << 32, 0, 0, 128, note.len() as u64, 0, 4, 0];
+    let section = [u64::from(SHT_NOTE.0) << 32, 0, 0, 128, note.len() as u64, 0, 4, 0];
     [&file, section.map(u64::to_le_bytes).as_flattened(), &note].concat()
 }
 
