@@ -100,10 +100,12 @@ inline void buffers(size_t size) {
         group.parallel_for(
             length, [words = sycl::accessor(buffer, group, sycl::no_init), sum = total.data](size_t i) {
               words[i] = i;
-              if (i == 0) ++*sum;
+              if (i == 0) add(*sum, 1u);
             });
       });
     }
+    // A buffer with no host memory does not wait for its kernel when it is dropped.
+    queue.wait();
   };
   row("make, write and drop a buffer of " + size_name(size), count, make_and_drop,
       [&](size_t made) { return total.at(0) == made; });

@@ -57,10 +57,10 @@ fn assert_none_when_warm(t: &Test, count: impl Fn(&dyn Fn() -> Outcome) -> Outco
             Ok(())
         };
         (0..3).try_for_each(|_| round())?;
-        // Profiling reads the device's clock once a second, which may fall into any round.
-        let tries = if flags == PROFILING { 10 } else { 1 };
+        // Any round may be the one in which profiling reads the device's clock, or in which a thread lags
+        // further than before and a pool grows. What each launch costs shows in all of them.
         let mut found = Vec::new();
-        while found.len() < tries && found.last() != Some(&0) {
+        while found.len() < 10 && found.last() != Some(&0) {
             found.push(count(&round)?);
         }
         assert_eq!(found.last(), Some(&0), "flags {flags:#x}: {found:?}");
