@@ -10,8 +10,6 @@ struct Launch {
   u64 first_id[3];
   ptr globals;
   u64 local_memory_size;
-  // If the grid runs along the rows laid end to end, these divide by the length of one. Otherwise 0.
-  u32 row_factor, row_shift;
 };
 
 // Signed ids tell the host's compiler that neighbours' addresses are adjacent.

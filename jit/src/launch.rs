@@ -7,7 +7,7 @@ use crate::kernel::{Description, to_bytes};
 use crate::limits;
 
 /// The size of `Launch` in `device/item.hpp`.
-pub const HIDDEN_SIZE: usize = 144;
+pub const HIDDEN_SIZE: usize = 136;
 
 /// Stacks start at a cache line.
 const STACK_ALIGNMENT: usize = 64;
@@ -61,8 +61,6 @@ pub struct Plan {
     /// Where local variables and arguments end, and the stacks after them.
     local_end: usize,
     stacks_end: usize,
-    /// See [`divider`]. 0 unless the grid runs along the rows laid end to end.
-    row_divider: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,13 +98,8 @@ impl Description {
             return Err(LaunchError::Range { size, offset, limit });
         }
 
-        let (covered, row_divider) = if self.joins_rows(range) {
-            ([size[0] * size[1], 1, size[2]], divider(size[0]))
-        } else {
-            (size, 0)
-        };
-        let block = self.block(&NdRange { size: covered, ..*range }, limits)?;
-        let mut groups = [0, 1, 2].map(|d| covered[d].div_ceil(block[d]));
+        let block = self.block(range, limits)?;
+        let mut groups = [0, 1, 2].map(|d| size[d].div_ceil(block[d]));
         let room = [0, 1, 2].map(|d| u64::from(limits.group_count[d]).min(limits.items[d] / block[d]));
         if self.strides {
             groups[0] = groups[0].div_ceil((product(groups) / FULL_GRID).clamp(1, MOST_STRIDES)).min(room[0]);
@@ -122,30 +115,7 @@ impl Description {
             0 => local_end,
             stack => local_end.next_multiple_of(STACK_ALIGNMENT) + stack * product(block) as usize,
         };
-        Ok(Plan {
-            range: *range,
-            block,
-            groups,
-            room,
-            parts,
-            globals: memory.globals,
-            local_end,
-            stacks_end,
-            row_divider,
-        })
-    }
-
-    /// Rows that are no multiple of a sub-group would each start in the middle of a cache line.
-    fn joins_rows(&self, NdRange { size, group_size, .. }: &NdRange) -> bool {
-        let plane = size[0].saturating_mul(size[1]);
-        self.may_join_rows()
-            && group_size.is_none()
-            && !size[0].is_multiple_of(self.sub_group_size.into())
-            && (limits::GROUP_ITEMS.into()..1 << 31).contains(&plane)
-    }
-
-    pub(crate) fn may_join_rows(&self) -> bool {
-        self.strides && self.padded_dimensions > 1 && self.required_group_size.is_none()
+        Ok(Plan { range: *range, block, groups, room, parts, globals: memory.globals, local_end, stacks_end })
     }
 
     fn block(&self, range: &NdRange, limits: &Limits) -> Result<[u64; 3], LaunchError> {
@@ -209,35 +179,11 @@ impl Plan {
             grid: [0, 1, 2].map(|d| self.room[d].min(self.groups[d] - first_group[d]) as u32),
             block: self.block.map(|extent| extent as u32),
             local_memory: self.stacks_end,
-            hidden: to_bytes(triples.into_iter().flatten().chain([
-                self.globals,
-                self.local_end as u64,
-                self.row_divider,
-            ])),
+            hidden: to_bytes(triples.into_iter().flatten().chain([self.globals, self.local_end as u64])),
         }
     }
-}
-
-/// A factor in the low half and a shift in the high half, which divide any number below 2^31 by `divisor`.
-fn divider(divisor: u64) -> u64 {
-    let shift = 31 + u64::from(divisor.next_power_of_two().ilog2());
-    (1u64 << shift).div_ceil(divisor) | shift << 32
 }
 
 fn product(extents: [u64; 3]) -> u64 {
     extents[0].saturating_mul(extents[1]).saturating_mul(extents[2])
-}
-
-#[test]
-fn a_divider_is_exact_at_the_end_of_any_row() {
-    let mut rng = fastrand::Rng::with_seed(4);
-    for _ in 0..10_000 {
-        let bits = rng.u32(1..=31);
-        let width = rng.u64(1..1 << bits);
-        let (factor, shift) = (divider(width) & 0xffff_ffff, divider(width) >> 32);
-        let last_start = i32::MAX as u64 / width * width;
-        for place in [0, width - 1, width, last_start - 1, last_start, i32::MAX as u64] {
-            assert_eq!((place * factor) >> shift, place / width, "{place} / {width}");
-        }
-    }
 }

@@ -3,7 +3,7 @@
 
 // The last parameter of every translated kernel.
 struct Launch {
-  size_t size[3], rest[15];
+  size_t size[3], rest[14];
 };
 
 TWIN(_ZTS6Offset, char bias, long *data, Launch launch) {

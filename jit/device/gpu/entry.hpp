@@ -32,12 +32,3 @@ INLINE bool advance(Item &item) {
   return false;
 #endif
 }
-
-// Where the grid runs along joined rows, makes `item` the work-item at `place`, if there is one.
-INLINE bool move_along_rows(Item &item, u32 place) {
-  const Launch &launch = *item.launch;
-  const u32 y = u64(place) * launch.row_factor >> launch.row_shift, x = place - y * u32(launch.size[0]);
-  item.global_id[0] = Index(launch.first_id[0]) + x;
-  item.global_id[1] = Index(launch.first_id[1]) + y;
-  return place < u32(launch.size[0]) * u32(launch.size[1]);
-}

@@ -154,22 +154,10 @@ fn gpu_entry(name: &str, natives: &[Native], call: &str, description: &Descripti
     };
     let (bounds, parameters) =
         (bounds.unwrap_or_default(), natives.iter().enumerate().map(declare).collect::<String>());
-    let along_rows = description.may_join_rows().then(|| {
-        format!(
-            "  if (launch.row_factor != 0) {{
-    u32 place = blockIdx.x * blockDim.x + threadIdx.x;
-    UNROLL(1) for (; move_along_rows(item, place); place += gridDim.x * blockDim.x) {call};
-    return;
-  }}
-"
-        )
-    });
-    let along_rows = along_rows.unwrap_or_default();
     format!(
         r#"extern "C" __global__ void {bounds}{name}({parameters}IN_PLACE Launch launch) {{
   Item item;
-  const bool is_item = enter(item, launch);
-{along_rows}  if (!is_item) return;
+  if (!enter(item, launch)) return;
   UNROLL(1) do {call}; while (advance(item));
 }}
 "#

@@ -114,16 +114,18 @@ fn each_work_item_of_a_padded_range_in_several_parts_runs_once_with_its_own_id()
     // This rules out striding on a GPU.
     let one_round = "Branch %loop; %loop = Label; %again = INotEqual %bool %x %x
         BranchConditional %again %loop %done; %done = Label";
-    // A GPU joins rows of the first width, strides along those of the second, and takes parts of the third.
-    for (on_gpu, width, ending) in
-        [(false, 331, ""), (true, 1031, ""), (true, 1056, ""), (true, 1031, one_round)]
-    {
-        let range = NdRange { offset: [1, 1000, 5], size: [width.into(), 7, 3], group_size: None };
-        let marks = (5..8).flat_map(|z| (1000..1007).flat_map(move |y| (1..=width).map(move |x| y * z + x)));
-        let expected: Vec<u32> = marks.chain([0; 64]).collect();
-        let program = link(&[&kernel(declarations, &format!("{body}; {ending}"))]).unwrap();
-        let (run, mut memory) = (if on_gpu { threads::run } else { host::run }, vec![0; expected.len()]);
-        run(&program, "main", &range, &mut memory);
+    let range = NdRange { offset: [1, 1000, 5], size: [1031, 7, 3], group_size: None };
+    let marks = (5..8).flat_map(|z| (1000..1007).flat_map(move |y| (1..1032).map(move |x| y * z + x)));
+    let expected: Vec<_> = marks.chain([0; 64]).collect();
+    for (on_gpu, ending) in [(false, ""), (true, ""), (true, one_round)] {
+        let run = if on_gpu { threads::run } else { host::run };
+        let mut memory = vec![0; expected.len()];
+        run(
+            &link(&[&kernel(declarations, &format!("{body}; {ending}"))]).unwrap(),
+            "main",
+            &range,
+            &mut memory,
+        );
         assert_eq!(memory, expected);
     }
 }
