@@ -6,6 +6,7 @@ mod rtc;
 mod search;
 mod system;
 
+pub use rtc::loader_message;
 pub use search::{Search, configure};
 
 /// What to compile for, and so which compiler does it.

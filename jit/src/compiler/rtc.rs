@@ -39,6 +39,11 @@ pub(super) fn hiprtc() -> Result<&'static Rtc, Error> {
         .map_err(Error::clone)
 }
 
+/// What the system's loader said. The error's own text names only the call that failed.
+pub fn loader_message(error: &libloading::Error) -> String {
+    std::error::Error::source(error).unwrap_or(error).to_string()
+}
+
 fn load(path: &Path) -> Result<ManuallyDrop<Library>, libloading::Error> {
     // SAFETY: the vendors' compiler libraries have no initialisers with preconditions.
     unsafe { Library::new(path) }.map(ManuallyDrop::new)
@@ -53,7 +58,7 @@ macro_rules! call {
                 0 => Ok(()),
                 status => Err($rtc.failure(format!("{symbol} returned {status}"))),
             },
-            Err(error) => Err($rtc.failure(error.to_string())),
+            Err(error) => Err($rtc.failure(loader_message(&error))),
         }
     }};
 }
@@ -69,7 +74,7 @@ impl Rtc {
         for path in candidates {
             match load(&path) {
                 Ok(library) => return Ok(Self { name, prefix, path, library }),
-                Err(error) => cause.get_or_insert(error.to_string()),
+                Err(error) => cause.get_or_insert(loader_message(&error)),
             };
         }
         Err(Error::Missing { compiler: name, cause: cause.unwrap_or_default(), remedy })
@@ -168,5 +173,16 @@ impl Rtc {
             bytes.truncate(size);
             Ok(bytes)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_library_that_does_not_load_is_named_with_the_cause() {
+        let error = Rtc::open("NVRTC", "nvrtc", vec!["/absent/libnvrtc.so".into()], "").err().unwrap();
+        assert!(error.to_string().contains("/absent/libnvrtc.so: cannot open"), "{error}");
     }
 }

@@ -80,7 +80,7 @@ fn load(candidates: &[PathBuf]) -> std::result::Result<Library, String> {
     for path in candidates {
         match open(path, 0) {
             Ok(library) => return Ok(library),
-            Err(cause) => causes.push((path.is_file(), cause.to_string())),
+            Err(cause) => causes.push((path.is_file(), syclone_jit::compiler::loader_message(&cause))),
         }
     }
     // A file that is there and does not load tells more than one that is absent.

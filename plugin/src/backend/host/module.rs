@@ -137,7 +137,8 @@ fn open(binary: &[u8]) -> std::result::Result<Library, Box<dyn std::error::Error
     static LOADS: AtomicU64 = AtomicU64::new(0);
     let detour = format!("{:b}", LOADS.fetch_add(1, Relaxed)).replace('0', "./").replace('1', ".//");
     // SAFETY: running the caller's device code is what a program is for.
-    Ok(unsafe { Library::new(format!("/proc/self/fd/{detour}{}", file.as_raw_fd())) }?)
+    unsafe { Library::new(format!("/proc/self/fd/{detour}{}", file.as_raw_fd())) }
+        .map_err(|cause| syclone_jit::compiler::loader_message(&cause).into())
 }
 
 #[repr(C, align(128))]
