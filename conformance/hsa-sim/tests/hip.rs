@@ -1,5 +1,6 @@
 //! Runs `client.cpp`, an ordinary HIP program, on AMD's real `libamdhip64` over the simulator.
 
+use std::env;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -13,7 +14,7 @@ fn source(path: &str) -> PathBuf {
 }
 
 fn toolchain(path: &str) -> PathBuf {
-    std::env::var_os("SYCLONE_TOOLCHAIN").map_or_else(|| source("../../.toolchain"), PathBuf::from).join(path)
+    env::var_os("SYCLONE_TOOLCHAIN").map_or_else(|| source("../../.toolchain"), PathBuf::from).join(path)
 }
 
 /// The folder with the client, its twins and a code object for each architecture.
@@ -40,10 +41,12 @@ static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 fn run(arch: &str, scenario: &str) -> Output {
-    let simulator = std::env::current_exe().unwrap().with_file_name("libhsa_sim.so");
     let mut client = Command::new(BUILT.join("client"));
     client.arg(BUILT.join(arch)).arg(scenario).current_dir(&*BUILT);
-    client.env("LD_PRELOAD", simulator).env("LD_LIBRARY_PATH", toolchain("rocm/lib"));
+    // Cargo puts the simulator's folder on the library path.
+    let inherited = env::var_os("LD_LIBRARY_PATH").unwrap();
+    let folders = [toolchain("rocm/lib")].into_iter().chain(env::split_paths(&inherited));
+    client.env("LD_PRELOAD", "libhsa_sim.so").env("LD_LIBRARY_PATH", env::join_paths(folders).unwrap());
     client.env("HSA_SIM_ARCH", arch).env("HSA_SIM_TWINS", BUILT.join("twins.so"));
     client.output().unwrap()
 }
