@@ -9,6 +9,7 @@ class Reverse;
 class Increment;
 class Accumulate;
 
+// No kernel uses `double`, so that there is one image: DPC++ would look for this in any of several.
 sycl::ext::oneapi::experimental::device_global<int, decltype(sycl::ext::oneapi::experimental::properties(
                                                         sycl::ext::oneapi::experimental::device_image_scope))>
     total;
@@ -17,8 +18,8 @@ TEST(copies_and_launches) {
   constexpr size_t count = 1000;
   auto queue = test::queue();
   CHECK(queue.get_backend() == sycl::backend::ext_oneapi_hip);
-  auto memory = test::allocate<double>(queue, count);
-  std::vector<double> values(count);
+  auto memory = test::allocate<float>(queue, count);
+  std::vector<float> values(count);
   std::iota(values.begin(), values.end(), 0);
   const auto copied = queue.copy(values.data(), memory.get(), count);
   // The widths differ, so that the arguments need padding.

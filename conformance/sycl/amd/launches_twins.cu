@@ -4,7 +4,7 @@
 // An accessor is its memory followed by an access range, a memory range and an offset.
 #define ACCESSOR(memory, offset) memory, size_t, size_t, size_t offset
 
-TWIN(_ZTS5Scale, char bias, double *data, float factor) {
+TWIN(_ZTS5Scale, char bias, float *data, float factor) {
   data[GLOBAL_ID(x)] = data[GLOBAL_ID(x)] * factor + bias;
 }
 
