@@ -294,9 +294,8 @@ pub fn write_global(
     from: Pointer,
     enqueue: Enqueue,
 ) -> Result {
-    let (from, to) = (from.target().at(0), Target::Global(&program, name).at(offset));
     enqueue.submit(CommandKind::GlobalWrite, blocking, |submission| {
-        queue.copy(from, to, [size, 1, 1], submission)
+        queue.write_global((&program, name, offset), from.target(), size, submission)
     })
 }
 

@@ -4,6 +4,7 @@ mod executable;
 mod metadata;
 mod spirv;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 pub(super) use executable::{Compiled, Convention, Executable};
@@ -44,6 +45,7 @@ pub struct Program {
 struct Build {
     device: usize,
     state: Mutex<BuildState>,
+    written_globals: Mutex<HashSet<String>>,
 }
 
 struct BuildState {
@@ -212,6 +214,11 @@ impl Program {
         found.ok_or_else(|| error!(InvalidValue, "the program has no device global named {name}"))
     }
 
+    /// Whether this is the first such note for a device global on the device.
+    pub(super) fn note_first_write(&self, device: usize, name: &str) -> Result<bool> {
+        Ok(self.build_on(device)?.written_globals.lock().insert(name.to_owned()))
+    }
+
     pub fn group_bounds(&self, kernel: &str) -> GroupBounds {
         self.metadata.group_bounds.get(kernel).copied().unwrap_or_default()
     }
@@ -242,6 +249,7 @@ impl Build {
         Self {
             device,
             state: Mutex::new(BuildState { code, report: BuildReport::default(), executable: None }),
+            written_globals: Mutex::default(),
         }
     }
 }

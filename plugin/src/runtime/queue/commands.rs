@@ -152,6 +152,26 @@ impl Queue {
         self.enqueue(&[Step::Copy(copy)], uses.as_slice(), submission)
     }
 
+    /// Before a program's first launch, DPC++ fills USM for each device global and writes its address here.
+    /// If it later finds only some of those events complete, it releases the wrong ones and uses them again.
+    /// So a write that may be one of these returns with all of the queue's work complete.
+    pub fn write_global(
+        self: &Arc<Self>,
+        (program, name, offset): (&Program, &str, usize),
+        from: Target,
+        size: usize,
+        submission: Submission,
+    ) -> Enqueued {
+        let to = Target::Global(program, name).at(offset);
+        let is_address = (offset, size) == (0, size_of::<Address>()) && submission.after.is_empty();
+        let event = self.copy(from.at(0), to, [size, 1, 1], submission)?;
+        if is_address && program.note_first_write(self.device, name)? {
+            self.issue_held();
+            self.issued_work()?.wait()?;
+        }
+        Ok(event)
+    }
+
     /// Repeats `pattern` over `rows` rows of `width` bytes.
     pub fn fill(
         self: &Arc<Self>,

@@ -157,9 +157,7 @@ impl Queue {
     /// queue it is the calling thread's default stream.
     pub fn native(&self) -> Result<NativeHandle> {
         self.device().native()?;
-        for event in self.held_events().iter().filter(|event| !event.awaits_user()) {
-            event.resolved();
-        }
+        self.issue_held();
         let stream = match &self.route {
             Route::Lanes(set) => self.streams()?.home(*set)?,
             fixed => Arc::clone(fixed.fixed_stream().expect("only lanes have no fixed stream")),
@@ -199,6 +197,13 @@ impl Queue {
         let mut held = Vec::new();
         self.state.lock().order.add_held(AFTER_ALL, &mut held);
         held
+    }
+
+    /// Waits until the held commands are on streams, but for those that only the program can set off.
+    fn issue_held(&self) {
+        for event in self.held_events().iter().filter(|event| !event.awaits_user()) {
+            event.resolved();
+        }
     }
 
     /// All that the queue has on streams, and native work on those that it shares.

@@ -19,6 +19,7 @@ cases![
     bundles_give_the_matching_code_object,
     a_bundle_with_no_match_says_what_it_has,
     globals_are_read_and_written,
+    the_first_address_in_a_global_completes_the_queue,
     globals_have_addresses,
     each_program_has_its_own_globals,
     bad_global_accesses_are_refused,
@@ -251,6 +252,29 @@ fn globals_are_read_and_written(t: &Test) -> Outcome {
     queue.read_global(&word, (program, TABLE, 8), 4)?.wait()?;
     assert_eq!(word.get(0), 85);
     assert_eq!(table(&queue, program)?, [15, 75, 85, 45]);
+    Ok(())
+}
+
+/// DPC++ releases the wrong events if those that set up a program's globals complete one by one.
+fn the_first_address_in_a_global_completes_the_queue(t: &Test) -> Outcome {
+    t.needs_syclone()?;
+    t.needs_native_kernels()?;
+    let (queue, address) = (t.queue_with(OUT_OF_ORDER)?, t.on_host(&[7u32, 8])?);
+    let (first_gate, second_gate) = (t.gate()?, t.gate()?);
+    let held = first_gate.hold(&queue)?;
+    std::thread::scope(|scope| {
+        scope.spawn(|| first_gate.open());
+        let written = queue.write_global((t.program(), TABLE, 0), &address, 8)?;
+        assert!(held.is_complete()? && written.is_complete()?);
+        Outcome::Ok(())
+    })?;
+
+    second_gate.hold(&queue)?;
+    queue.write_global((t.program(), TABLE, 0), &address, 8)?;
+    second_gate.open();
+    queue.finish()?;
+    second_gate.assert_opened();
+    assert_eq!(table(&queue, t.program())?, [7, 8, 3, 4]);
     Ok(())
 }
 
