@@ -151,7 +151,8 @@ impl Transfer {
 
     /// Copies parts through two pinned buffers, so that the CPU works on one while the bus does the other.
     fn pipeline(&self, context: &Context, device: usize, parts: &SharedParts, part_size: usize) -> Result {
-        let lease = context.open(device)?.streams.lease(StreamKind::Independent(Priority::Normal))?;
+        // HIP has four hardware queues for each priority. These streams must not use up the program's.
+        let lease = context.open(device)?.streams.lease(StreamKind::Independent(Priority::High))?;
         let (pinned, rental) = context.allocate(MemoryKind::Host, device, 2 * part_size)?;
         let send = |copy: Copy| {
             let work = |driver: &dyn backend::Driver, stream| driver.copy(stream, &copy);
