@@ -129,7 +129,7 @@ impl Executable {
             };
             self.symbols.insert(name.into(), Symbol { address, size, is_kernel: name.ends_with(".kd") });
         }
-        for entry in metadata(&elf)?["amdhsa.kernels"].as_array().into_iter().flatten() {
+        for entry in metadata(&elf)?.iter().filter_map(|note| note["amdhsa.kernels"].as_array()).flatten() {
             let kernel = Kernel::describe(entry, agent, Arc::clone(&twins)).context("bad kernel metadata")?;
             let descriptor = entry[".symbol"].as_str().and_then(|name| self.symbols.get(name));
             KERNELS.lock().insert(descriptor.context("a kernel has no descriptor")?.address, kernel.into());
@@ -151,14 +151,14 @@ fn place_sections(elf: &Elf) -> Result<Mapping> {
     Ok(image)
 }
 
-fn metadata(elf: &Elf) -> Result<Value> {
+fn metadata(elf: &Elf) -> Result<Vec<Value>> {
     const NT_AMDGPU_METADATA: NoteType = NoteType(32);
     let section = elf.section_by_name(".note").context("it has no notes")?;
     let notes = section.elf_section_header().notes(LittleEndian, elf.data())?;
-    let mut notes = notes.into_iter().flatten().flatten();
-    let note =
-        notes.find(|note| note.n_type(LittleEndian) == NT_AMDGPU_METADATA).context("it has no metadata")?;
-    Ok(rmpv::decode::read_value(&mut note.desc())?)
+    (notes.into_iter().flatten().flatten())
+        .filter(|note| note.n_type(LittleEndian) == NT_AMDGPU_METADATA)
+        .map(|note| Ok(rmpv::decode::read_value(&mut note.desc())?))
+        .collect()
 }
 
 struct Reader(Vec<u8>);

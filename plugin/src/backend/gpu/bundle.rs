@@ -22,7 +22,7 @@ pub fn select<'a>(binary: &'a [u8], device: &str) -> Result<&'a [u8]> {
     let objects = if binary.starts_with(MAGIC) {
         entries(binary).ok_or_else(|| error!(InvalidBinary, "the offload bundle is damaged"))?
     } else if binary.starts_with(elf::MAGIC) {
-        vec![(metadata(binary)?["amdhsa.target"].as_str().unwrap_or_default().to_owned(), binary)]
+        vec![(metadata(binary)?[0]["amdhsa.target"].as_str().unwrap_or_default().to_owned(), binary)]
     } else if binary.starts_with(COMPRESSED_MAGIC) {
         bail!(InvalidBinary, "the offload bundle is compressed; build with --no-offload-compress")
     } else {
@@ -82,17 +82,22 @@ pub fn read_kernels(code: &[u8]) -> Result<Kernels> {
             kernel[".args"].as_array().into_iter().flatten().filter(|argument| !is_hidden(argument));
         Some((kernel[".name"].as_str()?.to_owned(), arguments.map(parameter).collect::<Option<_>>()?))
     };
+    let notes = metadata(code)?;
     let kernels: Option<_> =
-        metadata(code)?["amdhsa.kernels"].as_array().into_iter().flatten().map(kernel).collect();
+        notes.iter().filter_map(|note| note["amdhsa.kernels"].as_array()).flatten().map(kernel).collect();
     kernels.ok_or_else(|| error!(InvalidBinary, "the code object's list of kernels is damaged"))
 }
 
-fn metadata(code: &[u8]) -> Result<Value> {
+/// At least one note. A linker that compiles in parts leaves one for each, with that part's kernels.
+fn metadata(code: &[u8]) -> Result<Vec<Value>> {
     let sections = elf::check(code, EM_AMDGPU)?.section_headers(LittleEndian, code).unwrap_or_default();
     let notes = sections.iter().filter_map(|section| section.notes(LittleEndian, code).ok()?);
-    let note = notes
+    let values: Option<Vec<_>> = notes
         .flat_map(|notes| notes.map_while(std::result::Result::ok))
-        .find(|note| note.name() == b"AMDGPU" && note.n_type(LittleEndian) == NT_AMDGPU_METADATA);
-    note.and_then(|note| rmpv::decode::read_value_with_max_depth(&mut note.desc(), 32).ok())
+        .filter(|note| note.name() == b"AMDGPU" && note.n_type(LittleEndian) == NT_AMDGPU_METADATA)
+        .map(|note| rmpv::decode::read_value_with_max_depth(&mut note.desc(), 32).ok())
+        .collect();
+    values
+        .filter(|values| !values.is_empty())
         .ok_or_else(|| error!(InvalidBinary, "the code object has no metadata; it needs version 4 or later"))
 }

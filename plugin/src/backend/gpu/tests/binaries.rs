@@ -113,21 +113,25 @@ fn every_truncation_is_refused_and_no_huge_field_overflows() {
     }
 }
 
-/// A code object whose one section is a note with this metadata.
-fn code_object(metadata: &[u8]) -> Vec<u8> {
+/// A code object whose one section has a note for each piece of metadata.
+fn code_object(metadata: &[&[u8]]) -> Vec<u8> {
     let mut file = empty_elf(EM_AMDGPU, 0);
     file[40] = 64;
     file.splice(58.., [64, 0, 1, 0, 0, 0]);
-    let note = [[7, metadata.len() as u32, 32].map(u32::to_le_bytes).as_flattened(), b"AMDGPU\0\0", metadata]
-        .concat();
-    let section = [u64::from(SHT_NOTE.0) << 32, 0, 0, 128, note.len() as u64, 0, 4, 0];
-    [&file, section.map(u64::to_le_bytes).as_flattened(), &note].concat()
+    let mut notes = Vec::new();
+    for piece in metadata {
+        notes.extend([7, piece.len() as u32, 32].map(u32::to_le_bytes).as_flattened());
+        notes.extend([b"AMDGPU\0\0", *piece].concat());
+        notes.resize(notes.len().next_multiple_of(4), 0);
+    }
+    let section = [u64::from(SHT_NOTE.0) << 32, 0, 0, 128, notes.len() as u64, 0, 4, 0];
+    [&file, section.map(u64::to_le_bytes).as_flattened(), &notes].concat()
 }
 
-fn metadata_of_one_kernel() -> Vec<u8> {
+fn metadata_of_kernel(name: &str) -> Vec<u8> {
     let map = |pairs: [(&str, Value); 2]| Value::Map(pairs.map(|(key, value)| (key.into(), value)).into());
     let argument = map([(".offset", 8.into()), (".size", 4.into())]);
-    let kernel = map([(".name", "scale".into()), (".args", vec![argument].into())]);
+    let kernel = map([(".name", name.into()), (".args", vec![argument].into())]);
     let target = "amdgcn-amd-amdhsa--gfx90a";
     let mut bytes = Vec::new();
     let metadata = map([("amdhsa.target", target.into()), ("amdhsa.kernels", vec![kernel].into())]);
@@ -136,11 +140,18 @@ fn metadata_of_one_kernel() -> Vec<u8> {
 }
 
 #[test]
+fn the_kernels_of_every_note_are_found() {
+    let code = code_object(&[&metadata_of_kernel("add"), &metadata_of_kernel("scale")]);
+    let kernels = bundle::read_kernels(&code).unwrap();
+    assert_eq!((kernels.len(), kernels["add"].len(), kernels["scale"].len()), (2, 1, 1));
+}
+
+#[test]
 fn metadata_that_nests_without_end_or_claims_a_vast_length_is_refused() {
     let (one_element, vast_array, vast_text) = (0x91, [0xdd, 255, 255, 255, 255], [0xdb, 255, 255, 255, 255]);
     for metadata in [&vec![one_element; 1 << 20][..], &vast_array, &vast_text] {
         assert_eq!(
-            bundle::read_kernels(&code_object(metadata)).unwrap_err().kind(),
+            bundle::read_kernels(&code_object(&[metadata])).unwrap_err().kind(),
             ErrorKind::InvalidBinary
         );
     }
@@ -150,7 +161,7 @@ fn metadata_that_nests_without_end_or_claims_a_vast_length_is_refused() {
 fn random_damage_is_refused_or_stays_within_the_binary() {
     let amd: fn(&[u8]) -> _ = |binary| bundle::select(binary, MI200).and_then(bundle::read_kernels).map(drop);
     let nvidia: fn(&[u8]) -> _ = |binary| fatbinary::select(binary, "9.0").map(drop);
-    let (object, id) = (code_object(&metadata_of_one_kernel()), "hipv4-amdgcn-amd-amdhsa--gfx90a");
+    let (object, id) = (code_object(&[&metadata_of_kernel("scale")]), "hipv4-amdgcn-amd-amdhsa--gfx90a");
     let table = [1, 128, object.len(), id.len()].map(usize::to_le_bytes);
     let mut bundle = [b"__CLANG_OFFLOAD_BUNDLE__", table.as_flattened(), id.as_bytes()].concat();
     bundle.resize(128, 0);
