@@ -155,10 +155,12 @@ fn metadata(elf: &Elf) -> Result<Vec<Value>> {
     const NT_AMDGPU_METADATA: NoteType = NoteType(32);
     let section = elf.section_by_name(".note").context("it has no notes")?;
     let notes = section.elf_section_header().notes(LittleEndian, elf.data())?;
-    (notes.into_iter().flatten().flatten())
+    let values = (notes.into_iter().flatten().flatten())
         .filter(|note| note.n_type(LittleEndian) == NT_AMDGPU_METADATA)
-        .map(|note| Ok(rmpv::decode::read_value(&mut note.desc())?))
-        .collect()
+        .map(|note| rmpv::decode::read_value(&mut note.desc()))
+        .collect::<Result<Vec<_>, _>>()?;
+    ensure!(!values.is_empty(), "it has no metadata");
+    Ok(values)
 }
 
 struct Reader(Vec<u8>);
